@@ -1,0 +1,1 @@
+"""The functions that `tcheck` exports. Import them from there."""

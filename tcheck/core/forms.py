@@ -1,0 +1,210 @@
+"""The normal form: integer combinations of atoms, in which equal maxima cancel.
+
+An atom is the constant ONE, a variable, or a node: the maximum of a set of forms. An atom always
+denotes the same function of the variables, and a node's number is above those of the atoms inside it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import gcd, lcm
+
+from tcheck.core.terms import Rational, Term, subterms
+
+Form = frozenset[tuple[int, int]]  # pairs (atom, coefficient), with distinct atoms and no zeros
+Scaled = tuple[Form, int]  # a form over a positive denominator
+Arguments = frozenset[Form]
+
+ONE = 0
+ZERO: Form = frozenset()
+
+
+def unit(atom: int) -> Form:
+    return frozenset(((atom, 1),))
+
+
+def combine(parts: Iterable[tuple[int, Form]]) -> Form:
+    total: dict[int, int] = {}
+    for weight, form in parts:
+        for atom, coefficient in form:
+            total[atom] = total.get(atom, 0) + weight * coefficient
+    return frozenset([pair for pair in total.items() if pair[1]])
+
+
+def minus(left: Form, right: Form) -> Form:
+    return combine(((1, left), (-1, right)))
+
+
+def times(factor: int, form: Form) -> Form:
+    return form if factor == 1 else combine(((factor, form),))
+
+
+def constant_of(form: Form) -> int | None:
+    """The value of a form that has no atom but ONE."""
+    return sum(value for _, value in form) if all(atom == ONE for atom, _ in form) else None
+
+
+def combine_scaled(parts: Sequence[tuple[Rational, Scaled]]) -> Scaled:
+    common = lcm(*[weight.denominator * below for weight, (_, below) in parts])
+    form = combine([(w.numerator * common // (w.denominator * below), form) for w, (form, below) in parts])
+    shared = gcd(common, *[value for _, value in form]) if common > 1 else 1
+    return (form if shared == 1 else frozenset([(a, value // shared) for a, value in form])), common // shared
+
+
+class Atoms:
+    """The table of variables and nodes. `tick` is called as work is done, and may raise to stop it."""
+
+    def __init__(self, tick: Callable[[], None] = lambda: None) -> None:
+        self.tick = tick
+        self.variables: dict[str, int] = {}
+        self.arguments: dict[int, Arguments] = {}
+        self.inner: dict[int, frozenset[int]] = {}  # the nodes that occur in a node's arguments
+        self.height = [0]
+        self._maxima: dict[Arguments, Form] = {}
+
+    def variable(self, name: str) -> int:
+        if name not in self.variables:
+            self.variables[name] = len(self.height)
+            self.height.append(0)
+        return self.variables[name]
+
+    def nodes_in(self, forms: Iterable[Form]) -> frozenset[int]:
+        return frozenset([atom for form in forms for atom, _ in form if atom in self.arguments])
+
+    def maximum(self, args: Arguments) -> Form:
+        """max(args), as shift + scale * node. Any shift and any positive scale would be correct."""
+        if len(args) == 1:
+            return next(iter(args))
+        if args not in self._maxima:
+            self.tick()
+            shift = self._shift(args)
+            moved = [minus(arg, shift) for arg in args] if shift else args
+            scale = gcd(*[value for arg in moved for _, value in arg])
+            if scale > 1:
+                moved = [frozenset([(atom, value // scale) for atom, value in arg]) for arg in moved]
+            self._maxima[args] = combine(((1, shift), (scale, self._node(frozenset(moved)))))
+        return self._maxima[args]
+
+    def _shift(self, args: Arguments) -> Form:
+        """What the arguments share. It moves with them, so max(a, b) and a + relu(b - a) get one node."""
+        columns = defaultdict(list)
+        for arg in args:
+            for atom, value in arg:
+                columns[atom].append(value)
+        # Each atom's least coefficient; for many arguments the median, which keeps them sparse.
+        size = len(args)
+        rank = 0 if size <= 8 else (size - 1) // 2
+        shift = []
+        for atom, column in columns.items():
+            if len(column) >= size - rank or (len(column) > rank and min(column) < 0):
+                shift.append((atom, sorted(column + [0] * (size - len(column)))[rank]))
+        # Along a chain of definitions the shifts would pile up, at quadratic cost.
+        if len(shift) > 32 and max(self.height[atom] for atom in columns) > 16:
+            return ZERO
+        return frozenset([pair for pair in shift if pair[1]])
+
+    def _node(self, args: Arguments) -> Form:
+        if all(atom == ONE for arg in args for atom, _ in arg):
+            return max(args, key=lambda arg: constant_of(arg) or 0)
+        if args not in self._maxima:
+            node = len(self.height)
+            self.arguments[node], self.inner[node] = args, self.nodes_in(args)
+            self.height.append(1 + max([self.height[atom] for atom in self.inner[node]], default=0))
+            self._maxima[args] = unit(node)
+        return self._maxima[args]
+
+    def extreme(self, sign: int, args: Sequence[Scaled]) -> Scaled:
+        """The maximum for sign 1, and for sign -1 the minimum, which is -max(-args)."""
+        common = lcm(*[below for _, below in args])
+        largest = self.maximum(frozenset([times(sign * common // below, form) for form, below in args]))
+        return times(sign, largest), common
+
+    def normalise(self, roots: Sequence[Term]) -> dict[Term, Scaled]:
+        """The normal forms of the roots, and of every maximum and minimum under them with its arguments."""
+        terms = subterms(roots)
+        uses = Counter([arg for term in terms for arg in term.args])
+        needed = {*roots, *[arg for term in terms if term.kind != "sum" for arg in term.args]}
+        known: dict[Term, Scaled] = {}
+        for term in terms:
+            if term.kind == "variable":
+                known[term] = unit(self.variable(term.name)), 1
+            elif term.kind != "sum":
+                known[term] = self.extreme(-1 if term.kind == "min" else 1, [known[arg] for arg in term.args])
+            elif term in needed or uses[term] > 1:  # any other sum is added up by the one sum that uses it
+                self.tick()
+                known[term] = combine_scaled(summands(term, known))
+        return known
+
+    def flattened(self, node: int) -> Arguments:
+        """The node's arguments, with r + c * max(a, b) replaced by r + c * a and r + c * b, for c > 0."""
+        seen, flat = set(self.arguments[node]), []
+        pending = list(seen)
+        while pending:
+            self.tick()
+            arg = pending.pop()
+            nested = [pair for pair in arg if pair[0] in self.arguments]
+            if len(nested) != 1 or nested[0][1] < 0:
+                flat.append(arg)
+                continue
+            (inner, weight), rest = nested[0], arg.difference(nested)
+            opened = {combine(((1, rest), (weight, part))) for part in self.arguments[inner]} - seen
+            seen |= opened
+            pending += opened
+        return frozenset(flat)
+
+    def nodes_under(self, forms: Iterable[Form], replaced: Mapping[int, Arguments] = {}) -> list[int]:
+        """The nodes that the forms depend on, innermost first."""
+        seen = set(self.nodes_in(forms))
+        pending = list(seen)
+        while pending:
+            node = pending.pop()
+            inner = (self.nodes_in(replaced[node]) if node in replaced else self.inner[node]) - seen
+            seen |= inner
+            pending += inner
+        return sorted(seen)
+
+    def rewrite(
+        self,
+        forms: Sequence[Form],
+        edit: Callable[[int, Arguments], Arguments] | None = None,
+        replaced: Mapping[int, Arguments] = {},
+        substitution: Mapping[int, Form] = {},
+    ) -> list[Form]:
+        """Rebuild the forms from the inside out, normalising again whatever changes.
+
+        Variables follow `substitution`. A node starts from its `replaced` arguments, if it has any,
+        and `edit` may change them once they are rebuilt.
+        """
+        images = dict(substitution)
+        done: dict[Form, Form] = {}
+
+        def image(form: Form) -> Form:
+            if form not in done:
+                moved = [pair for pair in form if pair[0] in images]
+                parts = [(value, images[atom]) for atom, value in moved]
+                done[form] = combine([(1, form.difference(moved)), *parts]) if moved else form
+            return done[form]
+
+        for node in self.nodes_under(forms, replaced):
+            args = replaced.get(node) or self.arguments[node]
+            if images:
+                args = frozenset(map(image, args))
+            if edit:
+                args = edit(node, args)
+            if args != self.arguments[node]:
+                images[node] = self.maximum(args)
+        return [image(form) for form in forms]
+
+
+def summands(term: Term, known: Mapping[Term, Scaled]) -> list[tuple[Rational, Scaled]]:
+    """A sum as weighted normal forms, opening the inner sums that have none yet."""
+    parts: list[tuple[Rational, Scaled]] = []
+    pending: list[tuple[Rational, Term]] = [(1, term)]
+    while pending:
+        weight, term = pending.pop()
+        if term in known:
+            parts.append((weight, known[term]))
+        else:
+            if term.constant:
+                parts.append((weight * term.constant, (unit(ONE), 1)))
+            pending += [(w if weight == 1 else weight * w, arg) for w, arg in zip(term.weights, term.args)]
+    return parts

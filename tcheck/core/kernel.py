@@ -1,0 +1,265 @@
+"""The fourteen rules. Nothing else makes a theorem.
+
+A theorem Γ ⊢ φ says: for every subring K of R, all integers for the parameters and all functions for
+the variables, if Γ holds then so does φ. Each rule adds to Γ the conditions under which its terms mean
+something; only `restate` removes them.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import lcm, prod
+from typing import Any, NamedTuple, NoReturn
+
+from tcheck.core import language
+from tcheck.core.checker import Problem
+from tcheck.core.indices import Index, Prover, follows, parameter
+from tcheck.core.language import (
+    RELU,
+    Condition,
+    Equal,
+    Function,
+    Hypothesis,
+    Inverts,
+    Judgement,
+    Matrix,
+    Member,
+    Net,
+    Node,
+    Reals,
+    Slice,
+    Span,
+    Stack,
+    Variable,
+    chain_of,
+    paired_indices,
+    parameters_in,
+    side_conditions,
+    substitute,
+    variables_in,
+)
+from tcheck.core.runs import Cut, Evaluation
+from tcheck.core.terms import Rational, Rejected, require
+
+
+class Citation(NamedTuple):
+    name: str
+    hypotheses: tuple[Hypothesis, ...]
+    conclusion: Judgement
+
+
+class Theorem:
+    """A judgement under hypotheses, with the rule, the premises and the detail that gave it."""
+
+    __slots__ = ("cites", "conclusion", "detail", "hypotheses", "premises", "rule")
+    hypotheses: tuple[Hypothesis, ...]
+    conclusion: Judgement
+    cites: frozenset[Citation]
+    rule: str
+    premises: tuple["Theorem", ...]
+    detail: Any
+
+    def __new__(cls, *args: object, **kwargs: object) -> NoReturn:
+        raise Rejected("only the kernel's rules make theorems")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise Rejected("a theorem cannot be changed")
+
+
+class Misused(Rejected):
+    """A rejection about particular terms, which the message refers to as {}."""
+
+    def __init__(self, message: str, *subjects: Node) -> None:
+        super().__init__(message)
+        self.subjects = subjects
+
+
+def _derive(
+    rule: str,
+    premises: Sequence[Theorem],
+    conclusion: Judgement,
+    hypotheses: Iterable[Hypothesis] | None = None,
+    extra: Iterable[Hypothesis] = (),
+    detail: Any = None,
+) -> Theorem:
+    """Hypotheses default to those of the premises."""
+    require(all(type(premise) is Theorem for premise in premises), f"{rule}: a premise is not a theorem")
+    require(type(conclusion) in (Equal, Member), f"{rule}: the conclusion is not a judgement")
+    kept = [*(hypotheses if hypotheses is not None else (h for p in premises for h in p.hypotheses)), *extra]
+    if rule != "restate":
+        kept += side_conditions(conclusion, *kept)
+    cites = frozenset([detail] if rule == "cite" else []).union(*[premise.cites for premise in premises])
+    theorem = object.__new__(Theorem)
+    values = cites, conclusion, detail, tuple(dict.fromkeys(kept)), tuple(premises), rule
+    for name, value in zip(Theorem.__slots__, values):
+        object.__setattr__(theorem, name, value)
+    return theorem
+
+
+def assume(judgement: Judgement) -> Theorem:
+    """φ ⊢ φ"""
+    return _derive("assume", [], judgement, [judgement])
+
+
+def cite(name: str, hypotheses: Sequence[Hypothesis], conclusion: Judgement) -> Theorem:
+    """Γ ⊢ φ on outside authority. Every theorem that follows records the citation."""
+    return _derive("cite", [], conclusion, hypotheses, detail=Citation(name, tuple(hypotheses), conclusion))
+
+
+def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
+    """Γ ⊢ φ     Δ, φ ⊢ ψ
+    ------------------
+         Γ, Δ ⊢ ψ
+    """
+    if lemma.conclusion not in theorem.hypotheses:
+        raise Misused("cut: {} is not a hypothesis of the theorem", lemma.conclusion)
+    rest = [h for h in theorem.hypotheses if h != lemma.conclusion]
+    return _derive("cut", [lemma, theorem], theorem.conclusion, [*lemma.hypotheses, *rest])
+
+
+def instantiate(theorem: Theorem, indices: Mapping[str, Index], functions: Mapping[str, Function] = {}) -> Theorem:
+    """Γ ⊢ φ gives Γσ ⊢ φσ. Fails unless each occurrence of a variable has its replacement's dimensions."""
+    images = {h: substitute(h, indices, functions) for h in theorem.hypotheses}
+    conclusion = substitute(theorem.conclusion, indices, functions)
+    return _derive("instantiate", [theorem], conclusion, images.values(), detail=(dict(indices), images))
+
+
+def rewrite(equation: Theorem, theorem: Theorem) -> Theorem:
+    """Γ ⊢ f = g (or g = f)     Δ ⊢ g∘h ∈ C
+    --------------------------------------     h may be absent; likewise for g∘h = e
+                Γ, Δ ⊢ f∘h ∈ C
+    """
+    sides, (function, rest) = equation.conclusion, theorem.conclusion.children()
+    if isinstance(sides, Equal):
+        for old, new in ((sides.other, sides.function), (sides.function, sides.other)):
+            size = len(chain_of(old))
+            if chain_of(function)[:size] == chain_of(old):
+                changed = language.compose(new, *chain_of(function)[size:])
+                return _derive("rewrite", [theorem, equation], type(theorem.conclusion)(changed, rest))
+    raise Misused("rewrite: {} is no equation for the outer part of {}", sides, function)
+
+
+def restate(theorem: Theorem, hypotheses: Sequence[Hypothesis], conclusion: Judgement, prover: Prover) -> Theorem:
+    """Γ ⊢ φ gives Γ′ ⊢ φ′, if Γ′ entails Γ, that φ′ is φ up to equal indices, and that its terms make sense."""
+    known = [h.index for h in hypotheses if isinstance(h, Condition)]
+
+    def same(first: Node, second: Node) -> bool:
+        pairs = paired_indices(first, second)
+        gaps = {one - other for one, other in pairs or ()}
+        return pairs is not None and all(follows(gap * sign, known, prover) for gap in gaps for sign in (1, -1))
+
+    if not same(theorem.conclusion, conclusion):
+        raise Misused("the proof shows {}, which is not {}", theorem.conclusion, conclusion)
+    inverted = prod(h.number for h in hypotheses if isinstance(h, Inverts))
+    matches: dict[Hypothesis, Hypothesis] = {}
+    for needed in dict.fromkeys([*theorem.hypotheses, *side_conditions(conclusion, *hypotheses)]):
+        if isinstance(needed, Condition):
+            entailed = follows(needed.index, known, prover)
+        elif isinstance(needed, Inverts):
+            entailed = Reals() in hypotheses or pow(inverted, needed.number.bit_length(), needed.number) == 0
+        else:
+            matches |= {needed: given for given in hypotheses if same(needed, given)}
+            entailed = needed in matches
+        if not entailed:
+            raise Misused("the proof needs {}, which the hypotheses do not give", needed)
+    return _derive("restate", [theorem], conclusion, hypotheses, detail=matches)
+
+
+def induct(name: str, low: Index, high: Index, claim: Judgement, base: Theorem, step: Theorem) -> Theorem:
+    """Γ ⊢ φ(lo)     Δ, φ(j), lo ≤ j < hi ⊢ φ(j + 1)
+    ---------------------------------------------     j occurs in none of Γ, Δ, lo and hi
+                Γ, Δ, lo ≤ hi ⊢ φ(hi)
+    """
+    j = parameter(name)
+    for theorem, value in ((base, low), (step, j + 1)):
+        if theorem.conclusion != (wanted := substitute(claim, {name: value})):
+            raise Misused("induct: {} is shown where {} is needed", theorem.conclusion, wanted)
+    granted = (claim, Condition(j - low), Condition(high - j - 1))
+    kept = [*base.hypotheses, *[h for h in step.hypotheses if h not in granted], Condition(high - low)]
+    for hypothesis in (*kept, Condition(low), Condition(high)):
+        if name in parameters_in(hypothesis):
+            raise Misused("induct: the induction variable escapes into {}", hypothesis)
+    return _derive("induct", [base, step], substitute(claim, {name: high}), kept, detail=(name, low, high, claim))
+
+
+def decide(left: Function, right: Function, pieces: Cut, prover: Prover) -> Theorem:
+    """⊢ f = g, from a checked proof of the finite identity that runs.py makes of it."""
+    identity, evaluation = Equal(left, right), Evaluation(pieces)
+    problem = Problem(evaluation.claim(left, right))
+    proofs = prover(problem)
+    if proofs is None:
+        raise Misused("the identity {} could not be proved", identity)
+    problem.check(proofs)
+    lengths = [Condition(length) for _, length in pieces]
+    return _derive("decide", [], identity, lengths, detail=(pieces, problem.claim, tuple(evaluation.runs)))
+
+
+def leaf(function: Function) -> Theorem:
+    """A slice, or a matrix over K, is in Net(0). ReLU is in Net(1)."""
+    if isinstance(function, Matrix):
+        net = Net(Index(0), biases=any(row[-1] for row in function.rows))
+        return _derive("leaf", [], Member(function, net), _in_ring(w for row in function.rows for w in row))
+    if not (isinstance(function, Slice) or function == RELU):
+        raise Misused("leaf: {} is not a slice, a matrix or ReLU", function)
+    return _derive("leaf", [], Member(function, Net(Index(int(function == RELU)), biases=False)))
+
+
+def compose(outer: Theorem, inner: Theorem) -> Theorem:
+    """f ∈ Net(k) and g ∈ Net(l) give f∘g ∈ Net(k + l), with biases if either has them."""
+    (f, first), (g, second) = _membership(outer, Net), _membership(inner, Net)
+    net = Net(first.depth + second.depth, first.biases or second.biases)
+    return _derive("compose", [outer, inner], Member(language.compose(f, g), net))
+
+
+def stack(inputs: Index, members: Sequence[Theorem], net: Net) -> Theorem:
+    """Each f_i ∈ Net(k_i) gives k_i ≤ k ⊢ (f_1, ..., f_m) ∈ Net(k). A stack of one function is that function."""
+    parts = [_membership(member, Net) for member in members]
+    require(type(net) is Net and (net.biases or not any(c.biases for _, c in parts)), "stack: biases are lost")
+    stacked = Stack(inputs, tuple(f for f, _ in parts))
+    shallow = [Condition(net.depth - part.depth) for _, part in parts]
+    return _derive("stack", members, Member(parts[0][0] if len(parts) == 1 else stacked, net), extra=shallow)
+
+
+def generator(outer: Function, member: Theorem) -> Theorem:
+    """L ∈ I gives F∘L ∈ Span(F, I)."""
+    function, inner = _membership(member, Node)
+    return _derive("generator", [member], Member(language.compose(outer, function), Span(outer, inner)))
+
+
+def combine(coefficients: Sequence[Rational], members: Sequence[Theorem]) -> Theorem:
+    """Real-valued f_i in one Span or Net C give c_i ∈ K ⊢ Σ c_i f_i ∈ C."""
+    parts = [_membership(member, Span | Net) for member in members]
+    require(len(coefficients) == len(parts) > 0, "combine: each member needs one coefficient")
+    for function, found in parts:
+        if found != parts[0][1] or function.outputs != Index(1):
+            raise Misused("combine: {} does not match {}", Member(function, found), members[0].conclusion)
+    stacked = Stack(parts[0][0].inputs, tuple(f for f, _ in parts))
+    total = Member(language.compose(Matrix(((*coefficients, 0),)), stacked), parts[0][1])
+    return _derive("combine", members, total, extra=_in_ring(coefficients), detail=tuple(coefficients))
+
+
+def eliminate(member: Theorem, name: str, step: Theorem) -> Theorem:
+    """Γ ⊢ f ∈ Span(F, I)     Δ, L ∈ I ⊢ F∘L∘G ∈ C
+    ---------------------------------------------     C is a Span or a Net; L is in none of Δ, F, I, G and C
+                   Γ, Δ ⊢ f∘G ∈ C
+    """
+    (function, span), (image, target) = _membership(member, Span), _membership(step, Span | Net)
+    fresh = Member(Variable(name, function.inputs, span.outer.inputs), span.inner)
+    front = (*chain_of(span.outer), fresh.function)
+    if chain_of(image)[: len(front)] != front:
+        raise Misused("eliminate: {} does not begin with the generator {}", image, language.compose(*front))
+    after, kept = chain_of(image)[len(front) :], [h for h in step.hypotheses if h != fresh]
+    for part in (*kept, *after, span, target):
+        if name in variables_in(part):
+            raise Misused("eliminate: the generator escapes into {}", part)
+    conclusion = Member(language.compose(function, *after), target)
+    return _derive("eliminate", [member, step], conclusion, [*member.hypotheses, *kept], detail=fresh)
+
+
+def _membership(theorem: Theorem, kind: Any) -> tuple[Function, Any]:
+    if not (isinstance(theorem.conclusion, Member) and isinstance(theorem.conclusion.of, kind)):
+        raise Misused("{} is not a membership that this rule applies to", theorem.conclusion)
+    return theorem.conclusion.function, theorem.conclusion.of
+
+
+def _in_ring(numbers: Iterable[Rational]) -> list[Inverts]:
+    denominator = lcm(*[number.denominator for number in numbers])
+    return [Inverts(denominator)] if denominator > 1 else []

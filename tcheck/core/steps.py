@@ -1,0 +1,105 @@
+"""What a proof of a finite claim is made of. Plain data: checker.py gives it meaning."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tcheck.core.forms import Form
+
+Fact = tuple[Form, bool]  # form >= 0, or form > 0 if the flag is set
+Weights = tuple[tuple[Fact, int], ...]  # positive multipliers that add facts up to a contradiction
+
+
+class Goal(NamedTuple):
+    form: Form
+    sign: str  # "==", ">=" or ">", against zero
+
+
+class Cancel(NamedTuple):
+    """Nothing is left of the goal but a constant, which satisfies it."""
+
+
+class Refute(NamedTuple):
+    """The facts and the denial of the goal contradict each other."""
+
+    weights: Weights
+
+
+class Both(NamedTuple):
+    """An equation, from its two inequalities."""
+
+    above: "Step"
+    below: "Step"
+
+
+class Split(NamedTuple):
+    """One case for each form: that it is the first of the largest."""
+
+    forms: tuple[Form, ...]
+    cases: tuple["Step", ...]
+
+
+class Order(NamedTuple):
+    """winner >= loser, because loser > winner leads to a contradiction."""
+
+    winner: Form
+    loser: Form
+    weights: Weights
+
+
+class Prune(NamedTuple):
+    """Drop dominated arguments from nodes, in the goal and in the listed facts."""
+
+    orders: tuple[Order, ...]
+    drops: Mapping[int, tuple[int, ...]]  # for a node, positions in `orders`
+    facts: tuple[Fact, ...]
+    then: "Step"
+
+
+class Flatten(NamedTuple):
+    """Merge into each of these nodes the maxima nested in it."""
+
+    nodes: tuple[int, ...]
+    then: "Step"
+
+
+class Add(NamedTuple):
+    """A positive multiple of the goal is a positive combination of parts. Only the first need be strict."""
+
+    scale: int
+    parts: tuple[tuple[int, Form], ...]
+    proofs: tuple["Step", ...]
+
+
+class Sort(NamedTuple):
+    """The goal and the facts are symmetric in these variables, so let them descend."""
+
+    variables: tuple[int, ...]
+    then: "Step"
+
+
+class Lattice(NamedTuple):
+    """A weighted sum of wires. The first wires are the leaves; each gate adds one more."""
+
+    leaves: tuple[Form, ...]
+    gates: tuple[tuple[int, tuple[int, ...]], ...]  # 1 for max or -1 for min, and earlier wires
+    weights: tuple[tuple[int, int], ...]  # a wire and its coefficient
+    orders: tuple[tuple[int, int], ...]  # pairs of wires, the first never below the second
+
+
+class ZeroOne(NamedTuple):
+    """A positive multiple of the goal is a lattice sum that satisfies it whenever each leaf is 0 or 1."""
+
+    scale: int
+    lattice: Lattice
+    proofs: tuple["Step", ...]  # one for each of the lattice's orders
+
+
+class Lemma(NamedTuple):
+    """A case that needs only these facts. It is checked once, however often it is used."""
+
+    goal: Goal
+    facts: frozenset[Fact]
+    proof: "Step"
+
+
+Step = Cancel | Refute | Both | Split | Prune | Flatten | Add | Sort | ZeroOne | Lemma

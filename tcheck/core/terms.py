@@ -1,0 +1,159 @@
+"""Piecewise-linear terms as they were written, claims about them, and plain evaluation."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+Rational = int | Fraction
+Point = Mapping[str, Rational]
+
+COMPARE = {"==": operator.eq, "<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
+_serials = count()
+
+
+class Rejected(Exception):
+    """The core refuses a proof, a step or a term. The message says why."""
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+def exact(number: Rational) -> Rational:
+    if type(number) not in (int, Fraction):
+        raise Rejected(f"{number!r} is not an integer or a fraction")
+    return number
+
+
+class Term:
+    """A variable, a sum, or the largest or smallest of some terms. Build one with the functions below.
+
+    "abs" and "relu" are maxima of two arguments that remember how they were spelt.
+    """
+
+    __slots__ = ("args", "constant", "kind", "name", "serial", "weights")
+
+    def __init__(
+        self,
+        kind: str,
+        args: tuple["Term", ...] = (),
+        weights: tuple[Rational, ...] = (),
+        constant: Rational = 0,
+        name: str = "",
+    ) -> None:
+        self.kind, self.args, self.weights, self.constant, self.name = kind, args, weights, constant, name
+        self.serial = next(_serials)  # a term is younger than its arguments
+
+
+def variable(name: str) -> Term:
+    return Term("variable", name=name)
+
+
+def linear(parts: Sequence[tuple[Rational, Term]], constant: Rational = 0) -> Term:
+    weights = tuple([exact(weight) for weight, _ in parts])
+    return Term("sum", tuple([term for _, term in parts]), weights, exact(constant))
+
+
+def number(value: Rational) -> Term:
+    return linear((), value)
+
+
+def maximum(args: Sequence[Term]) -> Term:
+    return _extreme("max", args)
+
+
+def minimum(args: Sequence[Term]) -> Term:
+    return _extreme("min", args)
+
+
+def _extreme(kind: str, args: Sequence[Term]) -> Term:
+    if not args:
+        raise Rejected(f"{kind} needs at least one argument")
+    return Term(kind, tuple(args))
+
+
+def relu(term: Term) -> Term:
+    return Term("relu", (term, number(0)))
+
+
+def absolute(term: Term) -> Term:
+    return Term("abs", (term, linear([(-1, term)])))
+
+
+def subterms(roots: Iterable[Term]) -> list[Term]:
+    """Every term under the roots, once, arguments first. No recursion: chains may be very long."""
+    seen = set(roots)
+    pending = list(seen)
+    while pending:
+        for arg in pending.pop().args:
+            if arg not in seen:
+                seen.add(arg)
+                pending.append(arg)
+    return sorted(seen, key=operator.attrgetter("serial"))
+
+
+def evaluate(roots: Sequence[Term], point: Point) -> list[Rational]:
+    values: dict[Term, Rational] = {}
+    for term in subterms(roots):
+        args = [values[arg] for arg in term.args]
+        if term.kind == "variable":
+            values[term] = exact(point[term.name])
+        elif term.kind == "sum":
+            values[term] = sum(map(operator.mul, term.weights, args), term.constant)
+        else:
+            values[term] = min(args) if term.kind == "min" else max(args)
+    return [values[root] for root in roots]
+
+
+class Relation(NamedTuple):
+    left: Term
+    sign: str  # a key of COMPARE
+    right: Term
+
+    def holds_at(self, point: Point) -> bool:
+        return COMPARE[self.sign](*evaluate([self.left, self.right], point))
+
+
+class Claim(NamedTuple):
+    """At every real point where all the assumptions hold, all the relations hold."""
+
+    relations: tuple[Relation, ...]
+    assumptions: tuple[Relation, ...] = ()
+
+    def sides(self) -> list[Term]:
+        return [side for left, _, right in self.relations + self.assumptions for side in (left, right)]
+
+
+class Violation(NamedTuple):
+    link: int  # which of the claim's relations fails
+    left: Rational
+    right: Rational
+
+
+def check_counterexample(claim: Claim, point: Point) -> Violation:
+    """The first relation that fails at the point, with both its values."""
+    if not all(assumption.holds_at(point) for assumption in claim.assumptions):
+        raise Rejected("the point does not satisfy the assumptions")
+    for link, relation in enumerate(claim.relations):
+        left, right = evaluate([relation.left, relation.right], point)
+        if not COMPARE[relation.sign](left, right):
+            return Violation(link, left, right)
+    raise Rejected("the claim holds at the point")
+
+
+def check_obstruction(
+    target: Term, generators: Sequence[Term], points: Sequence[tuple[Rational, Point]]
+) -> None:
+    """Accept weighted points over which every generator sums to zero and the target does not.
+
+    Every linear combination of the generators then sums to zero too, so the target is not one.
+    """
+    totals: list[Rational] = [0] * (len(generators) + 1)
+    for weight, point in points:
+        values = evaluate([target, *generators], point)
+        totals = [total + exact(weight) * value for total, value in zip(totals, values)]
+    if totals[0] == 0 or any(totals[1:]):
+        raise Rejected("the weighted points do not separate the target from the generators")

@@ -1,0 +1,1 @@
+"""Views of results: terminal, notebook, HTML, LaTeX and plots."""

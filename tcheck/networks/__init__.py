@@ -1,0 +1,1 @@
+"""Building, shrinking and writing ReLU networks."""

@@ -1,0 +1,1 @@
+"""Finds proofs, counterexamples and coefficients. Untrusted: the core checks every answer."""

@@ -1,0 +1,148 @@
+"""The complete procedure: split, drop dominated arguments, cancel, and repeat until what is left is linear."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tcheck.core import steps
+from tcheck.core.checker import Facts, case_facts, denial
+from tcheck.core.forms import Atoms, Form, constant_of, minus, times
+from tcheck.core.steps import Fact, Goal, Step, Weights
+from tcheck.core.terms import COMPARE
+from tcheck.search.clock import Clock
+from tcheck.search.points import Evaluator, Refuted, Tester
+from tcheck.search.pruning import Pruner
+from tcheck.search.region import Empty, Region
+from tcheck.search.relaxation import MOST_NODES, relaxed_point
+from tcheck.search.splitting import Splitter
+
+REMEMBERED = 12  # closed cases looked at for one goal
+
+
+class Case(NamedTuple):
+    goal: Goal
+    facts: Facts
+    region: Region
+    bent: tuple[Fact, ...] = ()  # the current shape of each fact that still holds a maximum
+    involved: frozenset[int] = frozenset()  # the atoms that the splits so far compared
+
+
+class Closed(NamedTuple):
+    proof: Step
+    needs: Facts
+
+
+def is_settled(goal: Goal) -> bool:
+    value = constant_of(goal.form)
+    return value is not None and COMPARE[goal.sign](value, 0)
+
+
+class CaseSearch:
+    """Proves one goal, or raises Refuted. Closed cases are kept, so a search that was cut short resumes."""
+
+    def __init__(self, atoms: Atoms, clock: Clock, tester: Tester) -> None:
+        self.atoms, self.clock, self.tester = atoms, clock, tester
+        self.splitter = Splitter(atoms)
+        self.outside_in = False
+        self._closed: dict[Goal, list[steps.Lemma]] = defaultdict(list)
+
+    def run(self, goal: Goal, facts: Facts, outside_in: bool) -> Step:
+        self.outside_in = outside_in
+        return self._enter(Case(goal, frozenset(), Region(self.clock.tick)), sorted(facts, key=hash)).proof
+
+    def _enter(self, case: Case, added: Sequence[Fact]) -> Closed:
+        """Close the case once these facts are added to it."""
+        self.clock.cases += 1
+        facts = case.facts.union(added)
+        try:
+            region = case.region.within(added)
+        except Empty as empty:
+            return _refutation(empty.weights, facts)
+        bent = case.bent + tuple(fact for fact in added if self.atoms.nodes_in([fact[0]]))
+        return self._prune(case._replace(facts=facts, region=region, bent=bent))
+
+    def _prune(self, case: Case) -> Closed:
+        pruner = Pruner(case.region)
+        form, *images = self.atoms.rewrite([case.goal.form, *[form for form, _ in case.bent]], pruner)
+        if not pruner.drops:
+            return self._recall(case)
+        changed = {(new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old}
+        unchanged = tuple(fact for fact, new in zip(case.bent, images) if new == fact[0])
+        pruned = case._replace(goal=Goal(form, case.goal.sign), bent=unchanged)
+        if changed and not is_settled(pruned.goal):
+            proof, needs = self._enter(pruned, list(changed))
+        else:
+            proof, needs = self._recall(pruned)
+        sources = tuple(changed[fact] for fact in needs if fact in changed)
+        step = steps.Prune(tuple(pruner.orders), pruner.drops, sources, proof)
+        return Closed(step, case.facts.intersection([*needs, *sources, *pruner.used()]))
+
+    def _recall(self, case: Case) -> Closed:
+        if is_settled(case.goal):
+            return Closed(steps.Cancel(), frozenset())
+        known = self._closed[case.goal]
+        for lemma in known[-REMEMBERED:]:
+            if lemma.facts <= case.facts:
+                return Closed(lemma, lemma.facts)
+        proof, needs = self._advance(case)
+        known.append(steps.Lemma(case.goal, needs, proof))
+        return Closed(known[-1], needs)
+
+    def _advance(self, case: Case) -> Closed:
+        form, sign = case.goal
+        tops = self.atoms.nodes_in([form])
+        if sign == "==" and (self.outside_in or not tops):
+            above, below = [self._recall(case._replace(goal=Goal(f, ">="))) for f in (form, times(-1, form))]
+            return Closed(steps.Both(above.proof, below.proof), above.needs | below.needs)
+        try:
+            if not tops:
+                return self._advance_linear(case)
+            convex = all(value > 0 for atom, value in form if atom in tops)
+            if sign != "==" and (self.outside_in or convex or not case.involved):
+                self._relax(case, case.region.within(denial(case.goal)))
+        except Empty as empty:
+            return _refutation(empty.weights, case.facts)
+        if self.outside_in:
+            return self._split(case, self.splitter.outermost([times(-1, form)]))
+        return self._split(case, self.splitter.innermost(form, case.involved))
+
+    def _advance_linear(self, case: Case) -> Closed:
+        """The goal is linear: only points that deny it matter, and one that fits the facts refutes it."""
+        region = case.region.within(denial(case.goal).difference(case.region.facts))
+        if case.bent:
+            self._relax(case, region)
+        point = region.point()
+        values = Evaluator(self.atoms, [form for form, _ in case.bent])(point)
+        broken = [form for (form, strict), value in zip(case.bent, values) if value < strict]
+        if not broken:
+            self.tester.test(point)
+            if not case.bent:
+                raise Refuted(point)
+            broken = [form for form, _ in case.bent]
+        case = case._replace(region=region)
+        form = min(broken, key=len)
+        if self.outside_in:
+            return self._split(case, self.splitter.outermost([form]))
+        return self._split(case, self.splitter.innermost(form, case.involved))
+
+    def _relax(self, case: Case, region: Region) -> None:
+        nodes = self.atoms.nodes_under([case.goal.form, *[form for form, _ in case.bent]])
+        if len(nodes) <= MOST_NODES:
+            self.tester.test(relaxed_point(self.atoms, region, nodes))
+
+    def _split(self, case: Case, forms: tuple[Form, ...]) -> Closed:
+        case = case._replace(involved=case.involved.union([atom for atom, _ in minus(forms[0], forms[1])]))
+        proofs: list[Step] = []
+        needs: Facts = frozenset()
+        for position in range(len(forms)):
+            added = case_facts(forms, position)
+            closed = self._enter(case, added)
+            if closed.needs <= case.facts:  # the split played no part
+                return closed
+            proofs.append(closed.proof)
+            needs |= closed.needs & case.facts
+        return Closed(steps.Split(forms, tuple(proofs)), needs)
+
+
+def _refutation(weights: Weights, facts: Facts) -> Closed:
+    return Closed(steps.Refute(weights), facts.intersection([fact for fact, _ in weights]))

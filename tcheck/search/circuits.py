@@ -1,0 +1,64 @@
+"""Reads a relation as a sum of pure max/min terms, for the core's 0-1 step."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import lcm
+
+from tcheck.core.forms import ONE, Form, Scaled, combine_scaled, times, unit
+from tcheck.core.steps import Lattice
+from tcheck.core.terms import Rational, Relation, Term, subterms
+
+MOST_LEAVES = 30
+
+
+def lattice_of(
+    relation: Relation, orders: Sequence[tuple[Term, Term]], normal: Mapping[Term, Scaled]
+) -> Lattice | None:
+    """A positive multiple of the larger side minus the smaller, as a lattice sum, if it has few leaves.
+
+    `orders` are pairs of terms, the first known to be at least the second.
+    """
+    summands, constant = _summands(relation)
+    roots = [*summands, *[term for pair in orders for term in pair]]
+    gates, leaves, pending = set(), {}, list(roots)
+    while pending:
+        term = pending.pop()
+        if term.kind in ("variable", "sum"):
+            leaves[term] = combine_scaled([(1, normal[term])])
+        elif term not in gates:
+            gates.add(term)
+            pending += term.args
+    distinct = list(dict.fromkeys([*leaves.values(), *([(unit(ONE), 1)] if constant else [])]))
+    if len(distinct) > MOST_LEAVES:
+        return None
+    common = lcm(*[below for _, below in distinct])
+    forms: list[Form] = [times(common // below, form) for form, below in distinct]
+    ordered = sorted(gates, key=lambda term: term.serial)
+    wire = {term: distinct.index(leaf) for term, leaf in leaves.items()}
+    wire.update({term: len(forms) + position for position, term in enumerate(ordered)})
+    weighted = [(wire[term], weight) for term, weight in summands.items()]
+    if constant:
+        weighted.append((distinct.index((unit(ONE), 1)), constant))
+    scale = lcm(*[weight.denominator for _, weight in weighted])
+    lattice = Lattice(
+        tuple(forms),
+        tuple((-1 if gate.kind == "min" else 1, tuple([wire[arg] for arg in gate.args])) for gate in ordered),
+        tuple((position, int(weight * scale)) for position, weight in weighted),
+        tuple((wire[high], wire[low]) for high, low in orders),
+    )
+    return lattice
+
+
+def _summands(relation: Relation) -> tuple[dict[Term, Rational], Rational]:
+    side = -1 if relation.sign in ("<", "<=") else 1
+    weights: dict[Term, Rational] = defaultdict(int)
+    weights[relation.left] += side
+    weights[relation.right] -= side
+    constant: Rational = 0
+    for term in reversed(subterms([relation.left, relation.right])):
+        if term.kind == "sum" and term in weights:
+            weight = weights.pop(term)
+            constant += weight * term.constant
+            for inner, arg in zip(term.weights, term.args):
+                weights[arg] += inner if weight == 1 else weight * inner
+    return {term: weight for term, weight in weights.items() if weight}, constant

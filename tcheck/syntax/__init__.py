@@ -1,0 +1,1 @@
+"""Text and sympy in; text, sympy and SMT-LIB out."""

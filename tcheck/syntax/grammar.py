@@ -1,0 +1,243 @@
+"""The grammar of the claim language, and the terms that its rules build."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedToken
+from lark.lexer import Lexer
+
+from tcheck.core import terms
+from tcheck.core.terms import Rational, Term
+from tcheck.syntax.errors import MOST_DIGITS, MOST_VARIABLES, InputError, Misread, shortened
+from tcheck.syntax.numbers import TOO_LONG, bounded, read_decimal
+from tcheck.syntax.spelling import name_key
+from tcheck.syntax.tokens import FUNCTION, LONGEST_REPEAT
+
+# lark settles the conflicts in `operand` by shifting, so -x^+ is -(x^+).
+GRAMMAR = """
+start: sum (RELATION sum)*
+?sum: product (SIGN product)*
+?product: operand (TIMES operand)*
+operand: NUMBER -> number
+       | NAME -> name
+       | SIGN operand -> signed
+       | operand POSITIVE -> positive_part
+       | operand POWER operand -> power
+       | OPEN sum CLOSE -> group
+       | OPEN_BAR sum CLOSE_BAR -> bars
+       | FRAC operand operand -> fraction
+       | FUNCTION OPEN sum (_COMMA sum)* CLOSE -> call
+       | FUNCTION? REPEAT -> repeat
+%declare NUMBER NAME SIGN TIMES POWER POSITIVE RELATION FUNCTION FRAC REPEAT
+%declare OPEN CLOSE OPEN_BAR CLOSE_BAR _COMMA
+"""
+
+Value = Term | Rational  # a part without variables is folded into its number
+_ARITY = {"abs": 1, "relu": 1, "clip": 3, "clamp": 3}
+
+
+class Scope:
+    """The names read so far and the terms built from them. Equal subterms are built once."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.variables: dict[str, Term] = {}
+        self.definitions: dict[str, Value] = {}
+        self._built: dict[Any, Value] = {}
+
+    def parse(self, tokens: list[Token]) -> list[Any]:
+        """The sides of a chain, with the relation tokens between them."""
+        try:
+            return _parser().parse(self._bound(tokens))  # type: ignore[arg-type, return-value]
+        except UnexpectedToken as error:
+            raise _unexpected(error.token, tokens) from None
+
+    def _bound(self, tokens: list[Token]) -> Iterator[Token]:
+        # The parser is built once and shared, so a token carries the scope that its rule needs.
+        for token in tokens:
+            token.value = self
+            yield token
+
+    def define(self, name: Token, value: Value) -> None:
+        key = name_key(name)
+        if key in self.definitions:
+            raise Misread(name.start_pos, f"{name} is already defined; give this one another name")
+        if key in self.variables:
+            raise Misread(name.start_pos, f"{name} is used before this definition ends; define it first")
+        self.definitions[key] = value
+
+    def lookup(self, name: Token) -> Value:
+        key = name_key(name)
+        if key in self.definitions:
+            return self.definitions[key]
+        if key not in self.variables:
+            if (match := FUNCTION.fullmatch(name)) and match[1]:
+                raise Misread(name.start_pos, f"{name} needs its arguments in brackets, as in {name}(x)")
+            if len(self.variables) == MOST_VARIABLES:
+                raise Misread(name.start_pos, f"a claim may have at most {MOST_VARIABLES:,} variables")
+            self.variables[key] = terms.variable(str(name))
+        return self.variables[key]
+
+    def linear(self, parts: Sequence[tuple[Rational, Value]], at: Token) -> Value:
+        constant: Rational = 0
+        kept = []
+        for weight, value in parts:
+            if not isinstance(value, Term):
+                constant += weight * value
+            elif len(value.weights) == 1 and not value.constant:
+                inner = value.weights[0]
+                kept.append((inner if weight == 1 else _within_limit(weight * inner, at), value.args[0]))
+            else:
+                kept.append((weight, value))
+        constant = constant and _within_limit(constant, at)
+        if not kept:
+            return constant
+        key = (constant, *kept)
+        return self._built.get(key) or self._built.setdefault(key, terms.linear(kept, constant))
+
+    def apply(self, name: str, args: Sequence[Value]) -> Value:
+        key = (name, *args)
+        if key not in self._built:
+            parts = [as_term(arg) for arg in args]
+            if name in ("clip", "clamp"):
+                term = terms.minimum([terms.maximum(parts[:2]), parts[2]])
+            elif name in ("max", "min"):
+                term = terms.maximum(parts) if name == "max" else terms.minimum(parts)
+            else:
+                term = terms.absolute(parts[0]) if name == "abs" else terms.relu(parts[0])
+            varies = any(isinstance(arg, Term) for arg in args)
+            self._built[key] = term if varies else terms.evaluate([term], {})[0]
+        return self._built[key]
+
+    def remember(self, function: str, opener: Token, closer: Token, value: Value) -> Value:
+        if closer.end_pos - opener.start_pos <= LONGEST_REPEAT:
+            self._built[function + self.text[opener.start_pos : closer.end_pos]] = value
+        return value
+
+    def recall(self, text: str) -> Value:
+        return self._built[text]
+
+
+def as_term(value: Value) -> Term:
+    return value if isinstance(value, Term) else terms.number(value)
+
+
+class _Rules(Transformer):
+    def start(self, children: list[Any]) -> list[Any]:
+        return children
+
+    def number(self, children: list[Token]) -> Rational:
+        (token,) = children
+        if not token.isascii():
+            return Fraction(unicodedata.numeric(token)).limit_denominator(10)
+        if token[0] == "0" and token[1:2].isdigit():
+            reason = f"{shortened(token)} starts with a zero; write numbers without separators, as in 1000"
+            raise Misread(token.start_pos, reason)
+        try:
+            return read_decimal(token)
+        except InputError as error:
+            raise Misread(token.start_pos, str(error)) from None
+
+    def name(self, children: list[Token]) -> Value:
+        return children[0].value.lookup(children[0])
+
+    def sum(self, children: list[Any]) -> Value:
+        signs = [1] + [1 if sign == "+" else -1 for sign in children[1::2]]
+        return children[1].value.linear(list(zip(signs, children[::2])), children[1])
+
+    def signed(self, children: list[Any]) -> Value:
+        sign, value = children
+        return value if sign == "+" else sign.value.linear([(-1, value)], sign)
+
+    def product(self, children: list[Any]) -> Value:
+        result, previous = children[0], "*"
+        for operator, before, value in zip(children[1::2], children[::2], children[2::2]):
+            if operator in ("", "call") and previous == "/":
+                raise Misread(operator.start_pos, "a/bc has two readings; write (a/b)*c or a/(b*c)")
+            if operator == "call" and isinstance(before, Term):
+                raise Misread(operator.start_pos, "a defined name takes no arguments; write it alone")
+            result, previous = _multiplied(result, operator, value, divide=operator == "/"), operator
+        return result
+
+    def fraction(self, children: list[Any]) -> Value:
+        return _multiplied(children[1], children[0], children[2], divide=True)
+
+    def positive_part(self, children: list[Any]) -> Value:
+        return children[1].value.apply("relu", children[:1])
+
+    def power(self, children: list[Any]) -> Rational:
+        base, sign, exponent = children
+        if isinstance(base, Term) or isinstance(exponent, Term) or exponent.denominator != 1:
+            reason = "this power is not piecewise linear; only a number may be raised, to a whole exponent"
+            raise Misread(sign.start_pos, reason)
+        if base == 0 and exponent <= 0:
+            raise Misread(sign.start_pos, "this power of zero has no value; change the exponent")
+        if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(exponent) > 4 * MOST_DIGITS:
+            raise Misread(sign.start_pos, TOO_LONG)
+        return _within_limit(Fraction(base) ** int(exponent), sign)
+
+    def group(self, children: list[Any]) -> Value:
+        opener, value, closer = children
+        return opener.value.remember("", opener, closer, value)
+
+    def bars(self, children: list[Any]) -> Value:
+        return children[0].value.apply("abs", children[1:2])
+
+    def call(self, children: list[Any]) -> Value:
+        token, opener, *args, closer = children
+        name = token.lower().rstrip("0123456789")
+        wanted = token[len(name) :] or str(_ARITY.get(name, len(args)))
+        if str(len(args)) != wanted:
+            reason = f"{token} takes {wanted} argument{'s' * (wanted != '1')}, and has {len(args)} here"
+            raise Misread(token.start_pos, reason)
+        return token.value.remember(token, opener, closer, token.value.apply(name, args))
+
+    def repeat(self, children: list[Token]) -> Value:
+        return children[0].value.recall("".join(children))
+
+
+def _multiplied(left: Value, operator: Token, right: Value, divide: bool) -> Value:
+    if isinstance(right, Term):
+        if divide or isinstance(left, Term):
+            what = "a quotient by a variable" if divide else "a product of variables"
+            raise Misread(operator.start_pos, f"{what} is not piecewise linear; one side must be a number")
+        return operator.value.linear([(left, right)], operator)
+    if divide and right == 0:
+        raise Misread(operator.start_pos, "this divides by zero; change the denominator")
+    return operator.value.linear([(Fraction(1, right) if divide else right, left)], operator)
+
+
+def _within_limit(value: Rational, at: Token) -> Rational:
+    try:
+        return bounded(value)
+    except InputError as error:
+        raise Misread(at.start_pos, str(error)) from None
+
+
+def _unexpected(token: Token, tokens: list[Token]) -> Misread:
+    if token.type == "$END":
+        return Misread(tokens[-1].end_pos, "the statement stops here; add the number, name or bracket it lacks")
+    reason = {
+        "_COMMA": "a comma only separates arguments; write decimals with a point, and one statement a line",
+        "CLOSE": "something is missing before this bracket; max and min need at least one argument",
+        "RELATION": "a relation needs an expression on each side, and cannot stand inside brackets",
+        "DEFINE": "write a definition as NAME := expression, on a line of its own",
+        "STOP": "write one statement a line, with no punctuation inside it",
+    }.get(token.type, "a number, a name or a bracket should come here")
+    return Misread(token.start_pos, reason)
+
+
+class _GivenTokens(Lexer):
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+        return tokens
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr", lexer=_GivenTokens, transformer=_Rules(), maybe_placeholders=False)

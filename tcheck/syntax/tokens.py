@@ -1,0 +1,230 @@
+"""Cuts a text into statements of tokens.
+
+What a grammar cannot settle is settled here: which bars open, where a product has no sign, where a
+statement ends, and what dots stand for.
+"""
+
+import re
+from collections.abc import Iterator
+
+from lark import Token
+
+from tcheck.syntax.errors import MOST_NESTING, MOST_VARIABLES, Misread, shortened
+from tcheck.syntax.numbers import DECIMAL
+from tcheck.syntax.spelling import CLOSE_BAR, FRAC, OPEN_BAR, plain_name
+
+FUNCTION = re.compile(r"(max|min|abs|relu|clip|clamp)|(max|min)([0-9]+)", re.IGNORECASE)
+LONGEST_REPEAT = 120  # characters
+FRACTIONS = "¼-¾⅐-⅞"
+
+_LETTER = rf"[^\W\d_²³¹⁰-₟{FRACTIONS}]"
+_WORD = rf"{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*"
+_SUBSCRIPT = rf"[ ]*_[ ]*(?:[0-9]+|{_WORD}|\{{[ ]*\w+[ ]*(?:,[ ]*\w+[ ]*)*\}})|[₀-₉]+"
+_TOKEN = re.compile(
+    rf"[^\S\n]*(?:(?P<NAME>_*{_WORD}'*(?:{_SUBSCRIPT})*'*)|(?P<NUMBER>{DECIMAL}|[{FRACTIONS}])"
+    r"|(?P<POSITIVE>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])|(?P<OTHER>\.\.\.?|\*\*|[=<>:!]=|=[<>]|\S|\n))"
+)
+_FRAC_ARGUMENT = re.compile(rf"\s*(?:(?P<NAME>{_LETTER})|(?P<NUMBER>[0-9])|(?P<OTHER>\S))")
+_SHALLOW_GROUP = re.compile(r"\((?:[^()\n]++|\([^()\n]*+\))*+\)")
+
+_KINDS = {
+    sign: kind
+    for kind, signs in {
+        "SIGN": "+ -",
+        "TIMES": "* /",
+        "POWER": "^ **",
+        "RELATION": "= == < <= > >= ≤ ≥",
+        "OPEN": "( [ {",
+        "CLOSE": ") ] }",
+        "_COMMA": ",",
+        "DEFINE": ":= ≔",
+        "DOTS": "... .. …",
+        "STOP": ". ;",
+        "FRAC": FRAC,
+        "BAR": "|",
+        "OPEN_BAR": OPEN_BAR,
+        "CLOSE_BAR": CLOSE_BAR,
+    }.items()
+    for sign in signs.split()
+}
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", OPEN_BAR: "|"}
+_ENDS = frozenset(["NAME", "NUMBER", "CLOSE", "CLOSE_BAR", "POSITIVE", "REPEAT"])
+_STARTS = frozenset(["NAME", "NUMBER", "FUNCTION", "OPEN", "OPEN_BAR", "FRAC", "REPEAT"])
+_OPERATORS = frozenset(["SIGN", "TIMES", "POWER", "RELATION", "DEFINE"])
+_ADVICE = {
+    "!= ≠": "a claim cannot say 'not equal'; state the equation to get a point where it fails",
+    "=> =<": "write >= or <=; for an implication, state its premise with `assume`",
+    "² ³": "a power of a variable is not piecewise linear",
+    "⊕ ⊗ ⊙": "tropical signs have two conventions; write max, min and +",
+    "∨ ∧": "write max(a, b) or min(a, b)",
+    "∞": "only finite numbers are allowed",
+    "_": "a subscript must be a number or a word, as in x_1 or x_{low}",
+    "%": "write a percentage as a decimal, and start a comment with #",
+}
+
+
+def statements(text: str) -> list[list[Token]]:
+    """The statements of a text in plain spelling."""
+    found: list[list[Token]] = []
+    for line in _Scanner(text).lines():
+        continues = line[0].type in _OPERATORS and found
+        if continues and (line[0].type != "SIGN" or all(token.type != "RELATION" for token in line)):
+            found[-1] += line
+        else:
+            found.append(line)
+    for statement in found:
+        if len(statement) > 1 and statement[-1].type in ("STOP", "_COMMA"):
+            statement.pop()  # the punctuation of the sentence that the formula stood in
+    return [_without_dots(statement) for statement in found]
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.line: list[Token] = []
+        self.brackets: list[tuple[Token, int]] = []  # each with the \frac arguments still owed outside it
+        self.owed = 0
+        self.defined: set[str] = set()
+        self.groups: set[str] = set()
+
+    def lines(self) -> Iterator[list[Token]]:
+        """Lines, joined while a bracket is open or an operator waits for its operand."""
+        text, offset, last = self.text, 0, ""
+        while match := (_FRAC_ARGUMENT if self.owed else _TOKEN).match(text, offset):
+            kind = match.lastgroup or ""
+            value, start, offset = match[kind], match.start(kind), match.end()
+            if value == "\n":
+                if self.line and not self.brackets and last not in _OPERATORS:
+                    yield self.line
+                    self.line, last = [], ""
+                continue
+            if kind == "OTHER":
+                kind = _KINDS.get(value) or self._unknown(value, start)
+            if kind == "NAME":
+                value = plain_name(value)
+                kind = self._kind_of_name(value, offset)
+            elif kind == "BAR":
+                kind = "CLOSE_BAR" if self._bar_closes(last, offset) else "OPEN_BAR"
+            elif kind == "DEFINE" and self.line:
+                self.defined.add(self.line[-1])
+            elif value == "(" and (group := self._repeated(start, last)):
+                # Long identities say the same few things many times; each is parsed once.
+                kind, value, offset = "REPEAT", group, start + len(group)
+            token = Token(kind, value, start, end_pos=offset)
+            if last in _ENDS and kind in _STARTS and not self.owed:
+                self._juxtapose(token)
+            if self.owed or kind in ("OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "FRAC"):
+                self._nest(token)
+            self.line.append(token)
+            last = kind
+        if self.brackets:
+            opener = self.brackets[-1][0]
+            raise Misread(opener.start_pos, f"this bracket is never closed; add {_CLOSERS[opener]}")
+        if self.line:
+            yield self.line
+
+    def _repeated(self, start: int, last: str) -> str | None:
+        match = _SHALLOW_GROUP.match(self.text, start, start + LONGEST_REPEAT)
+        if match is None or len(self.brackets) > MOST_NESTING - LONGEST_REPEAT // 2:
+            return None
+        key = (self.line[-1] if last == "FUNCTION" else "") + match[0]
+        if key in self.groups:
+            return match[0]
+        self.groups.add(key)
+        return None
+
+    def _kind_of_name(self, name: str, end: int) -> str:
+        if name[0] not in "aAcCmMrR":
+            return "NAME"
+        if name.lower() == "assume" and not self.line:
+            return "_ASSUME"
+        match = FUNCTION.fullmatch(name)
+        return "FUNCTION" if match and self.text[end : end + 40].lstrip()[:1] in ("(", "[", "{") else "NAME"
+
+    def _bar_closes(self, last: str, end: int) -> bool:
+        if last not in _ENDS or not self.brackets or self.brackets[-1][0] != "|":
+            return False
+        # In |x - 2|y|| the second bar opens: closing it would multiply |x - 2| by y.
+        following = self.text[end : end + 1]
+        return not (last == "NUMBER" and self.line[-2].type != "OPEN_BAR" and following.isalpha())
+
+    def _juxtapose(self, token: Token) -> None:
+        before = self.line[-1]
+        if token.type == "NUMBER":
+            reason = f"an operator is missing before {shortened(token)}; write * for a product"
+            raise Misread(token.start_pos, reason + ", and no spaces inside a number")
+        if before.type == "NUMBER" and token.type == "FRAC" and self.line[-3:-2] != [FRAC]:
+            raise Misread(token.start_pos, "this may be a mixed number or a product; write + or \\cdot")
+        if {before.lower(), token.lower()} & {"and", "or", "if", "for", "where"}:
+            raise Misread(token.start_pos, "write one claim a line, and each condition on a line `assume ...`")
+        called = before.type == "NAME" and token.type in ("OPEN", "REPEAT")
+        if called and before not in self.defined:
+            raise Misread(
+                before.start_pos,
+                f"{shortened(before)} is not a known function; the functions are max, min, abs, relu and clip. "
+                "Write * for a product, x1 for an index, and NAME := expression for a definition",
+            )
+        self.line.append(Token("TIMES", "call" if called else "", token.start_pos, end_pos=token.start_pos))
+
+    def _nest(self, token: Token) -> None:
+        if self.owed and token.type not in ("NAME", "NUMBER") and token != "{":
+            raise Misread(token.start_pos, "write a fraction as \\frac{above}{below}")
+        if token.type in ("OPEN", "OPEN_BAR"):
+            self.brackets.append((token, max(self.owed - 1, 0)))
+            self.owed = 0
+            if len(self.brackets) > MOST_NESTING:
+                reason = f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
+                raise Misread(token.start_pos, reason)
+        elif token.type in ("CLOSE", "CLOSE_BAR"):
+            if not self.brackets:
+                raise Misread(token.start_pos, "this bracket closes nothing; remove it or open it")
+            opener, self.owed = self.brackets.pop()
+            if _CLOSERS[opener] != ("|" if token.type == "CLOSE_BAR" else token):
+                raise Misread(token.start_pos, f"this does not match the open bracket; write {_CLOSERS[opener]}")
+        else:
+            self.owed = 2 if token.type == "FRAC" else self.owed - 1
+
+    @staticmethod
+    def _unknown(sign: str, offset: int) -> str:
+        general = "a claim is made of names, numbers, + - * /, max, min, abs, relu, clip and relations"
+        advice = next((advice for signs, advice in _ADVICE.items() if sign in signs.split()), general)
+        raise Misread(offset, f"cannot read {sign!r}: {advice}")
+
+
+def _without_dots(tokens: list[Token]) -> list[Token]:
+    if all(token.type != "DOTS" for token in tokens):
+        return tokens
+    written: list[Token] = []
+    for position, token in enumerate(tokens):
+        if token.type != "DOTS":
+            written.append(token)
+            continue
+        for name in _elided(tokens, position):
+            written += [Token("NAME", name, token.start_pos, end_pos=token.end_pos), tokens[position - 1]]
+        written.pop()  # the separator after the dots is still to come
+    return written
+
+
+def _elided(tokens: list[Token], dots: int) -> list[str]:
+    """The names between the two ends of `x1, ..., x5`, `x1 + ... + x5` or `x1 <= ... <= x5`."""
+    blank = Token("OPEN", "")
+    earlier, before, first, separator, _, second, last, after = (
+        tokens[i] if 0 <= i < len(tokens) else blank for i in range(dots - 4, dots + 4)
+    )
+    ends = [re.fullmatch(r"(.*?)(0|[1-9][0-9]{0,8})", end) if end.type == "NAME" else None for end in (first, last)]
+    free = ("OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "_COMMA", "RELATION", "DEFINE", "_ASSUME")
+    alone = (before.type in free or before == separator) and (
+        after.type in free or (after.type == "SIGN" and separator == "+")
+    )
+    listed = separator == second and (separator in (",", "+") or separator.type == "RELATION")
+    offset = tokens[dots].start_pos
+    if not (ends[0] and ends[1] and ends[0][1] == ends[1][1] and ends[0][2] != ends[1][2] and alone and listed):
+        raise Misread(offset, "dots need a plain numbered name at each end, as in max(x1, ..., x5)")
+    stem, start, stop = ends[0][1], int(ends[0][2]), int(ends[1][2])
+    step = 1 if start < stop else -1
+    pattern = before == separator and re.fullmatch(re.escape(stem) + "[0-9]+", earlier)
+    if (pattern and earlier != f"{stem}{start - step}") or stem[-1].isdigit():
+        raise Misread(offset, "these dots could count in more than one way; write the names out")
+    if abs(stop - start) >= MOST_VARIABLES:
+        raise Misread(offset, f"a claim may have at most {MOST_VARIABLES:,} variables")
+    return [f"{stem}{index}" for index in range(start + step, stop, step)]
