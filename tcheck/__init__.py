@@ -1,0 +1,52 @@
+"""Exact proofs for piecewise-linear claims, and for the depth of ReLU networks.
+
+Names are imported when first used, so importing tcheck is instant and checks nothing.
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # importing typing would slow every start
+if TYPE_CHECKING:
+    from tcheck.api.certificates import certificate
+    from tcheck.api.chapter import claim, corollary, graph, lemma, proposition, remark, run_all, theorem
+    from tcheck.api.claims import prove
+    from tcheck.api.exercises import exercise
+    from tcheck.api.networks import load_network, network
+    from tcheck.api.pictures import plot_counterexample, plot_depth, plot_network, plot_regions
+    from tcheck.api.reports import report
+    from tcheck.api.spans import span
+    from tcheck.syntax.errors import InputError
+    from tcheck.syntax.expressions import Eq, Max, Min, relu
+
+__version__ = "0.1.0"
+__all__ = [
+    "Eq", "InputError", "Max", "Min", "certificate", "claim", "corollary", "exercise", "graph", "lemma",
+    "load_network", "network", "plot_counterexample", "plot_depth", "plot_network", "plot_regions", "proposition",
+    "prove", "relu", "remark", "report", "run_all", "span", "theorem",
+]  # fmt: skip
+
+_HOMES = {
+    "api.certificates": "certificate",
+    "api.chapter": "claim corollary graph lemma proposition remark run_all theorem",
+    "api.claims": "prove",
+    "api.exercises": "exercise",
+    "api.networks": "load_network network",
+    "api.pictures": "plot_counterexample plot_depth plot_network plot_regions",
+    "api.reports": "report",
+    "api.spans": "span",
+    "syntax.errors": "InputError",
+    "syntax.expressions": "Eq Max Min relu",
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"tcheck.{home}"), name)
+    if name in ("proofs", "theory"):
+        return import_module(f"tcheck.{name}")
+    raise AttributeError(f"module 'tcheck' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -5,6 +5,7 @@ obligation into others that imply it, and a proof is accepted when none is left.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from tcheck.core import steps
 from tcheck.core.forms import (
@@ -98,8 +99,8 @@ def replay(atoms: Atoms, goal: Goal, facts: Facts, step: Step) -> list[Obligatio
         case steps.ZeroOne():
             return list(_zero_one(atoms, goal, facts, step))
         case steps.Lemma():
-            require(step.goal == goal and step.facts <= facts, "lemma: it is about another case")
-            return [(goal, step.facts, step.proof)]
+            require(step.goal == goal and facts.issuperset(step.facts), "lemma: it is about another case")
+            return [(goal, frozenset(step.facts), step.proof)]
     raise Rejected(f"unknown step {type(step).__name__}")
 
 
@@ -149,12 +150,14 @@ def _bounds_node(atoms: Atoms, fact: Fact) -> bool:
 def _pruning(atoms: Atoms, facts: Facts, step: steps.Prune) -> Callable[[int, Arguments], Arguments]:
     for winner, loser, weights in step.orders:
         _refute(atoms, facts, weights, supposed=(minus(loser, winner), True))
+    drops = dict(step.drops)
 
     def edit(node: int, args: Arguments) -> Arguments:
-        if node not in step.drops:
+        if node not in drops:
             return args
         kept = set(args)
-        for position in step.drops[node]:
+        for position in drops[node]:
+            require(position < len(step.orders), "prune: an order is missing")
             winner, loser, _ = step.orders[position]
             kept.discard(loser)
             require(winner in kept, "prune: an argument is dropped without a larger one that stays")
@@ -168,6 +171,9 @@ def _zero_one(atoms: Atoms, goal: Goal, facts: Facts, step: steps.ZeroOne) -> It
     require(goal.sign != ">" and len(orders) == len(step.proofs), "zero-one: a strict goal or a missing proof")
     require(all(sign in (1, -1) and inputs for sign, inputs in gates), "zero-one: a gate is not max or min")
     require(all(type(weight) is int for _, weight in weights), "zero-one: a weight is not an integer")
+    used = [(wire, len(leaves) + position) for position, (_, inputs) in enumerate(gates) for wire in inputs]
+    used += [(wire, len(leaves) + len(gates)) for wire in chain([wire for wire, _ in weights], *orders)]
+    require(all(0 <= wire < known for wire, known in used), "zero-one: a wire is used before it is made")
     wires = wires_of(step.lattice._replace(leaves=tuple(map(_integral, leaves))), atoms)
     _require_multiple(goal, step.scale, combine([(weight, wires[wire]) for wire, weight in weights]))
     require(bad_vector(step.lattice, goal.sign == "==", atoms.tick) is None, "zero-one: a vector fails")

@@ -36,14 +36,20 @@ from tcheck.core.language import (
     substitute,
     variables_in,
 )
-from tcheck.core.runs import Cut, Evaluation
-from tcheck.core.terms import Rational, Rejected, require
+from tcheck.core.runs import Cut, Evaluation, Run
+from tcheck.core.terms import Claim, Rational, Rejected, require
 
 
 class Citation(NamedTuple):
     name: str
     hypotheses: tuple[Hypothesis, ...]
     conclusion: Judgement
+
+
+class Decision(NamedTuple):
+    pieces: Cut
+    claim: Claim
+    runs: list[Run]
 
 
 class Theorem:
@@ -129,7 +135,8 @@ def rewrite(equation: Theorem, theorem: Theorem) -> Theorem:
     """
     sides, (function, rest) = equation.conclusion, theorem.conclusion.children()
     if isinstance(sides, Equal):
-        for old, new in ((sides.other, sides.function), (sides.function, sides.other)):
+        readings = [(sides.other, sides.function), (sides.function, sides.other)]
+        for old, new in sorted(readings, key=lambda pair: -len(chain_of(pair[0]))):  # the longer match wins
             size = len(chain_of(old))
             if chain_of(function)[:size] == chain_of(old):
                 changed = language.compose(new, *chain_of(function)[size:])
@@ -189,7 +196,7 @@ def decide(left: Function, right: Function, pieces: Cut, prover: Prover) -> Theo
         raise Misused("the identity {} could not be proved", identity)
     problem.check(proofs)
     lengths = [Condition(length) for _, length in pieces]
-    return _derive("decide", [], identity, lengths, detail=(pieces, problem.claim, tuple(evaluation.runs)))
+    return _derive("decide", [], identity, lengths, detail=Decision(pieces, problem.claim, evaluation.runs))
 
 
 def leaf(function: Function) -> Theorem:

@@ -4,7 +4,7 @@ A function maps R^inputs to R^outputs. Classes depend on a subring K of R that i
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -18,8 +18,18 @@ class Node:
     def __post_init__(self) -> None:
         """Refuse parts whose dimensions do not fit."""
 
+    def __eq__(self, other: Any) -> bool:
+        return self is other or (type(self) is type(other) and self.children() == other.children())
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((type(self).__name__, *self.children()))
+
     def children(self) -> list[Any]:
-        return [getattr(self, field.name) for field in fields(self)]  # type: ignore[arg-type]
+        return [getattr(self, name) for name in self.__match_args__]  # type: ignore[attr-defined]
 
     def requires(self) -> list[Index]:
         """Indices that must be >= 0 for this node to mean anything."""
@@ -36,7 +46,7 @@ class Function(Node):
     outputs: Index
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Variable(Function):
     """Any function. One name stands for one function at each pair of dimensions."""
 
@@ -48,7 +58,7 @@ class Variable(Function):
         return [self.inputs, self.outputs]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slice(Function):
     """The `outputs` coordinates that follow the first `start`."""
 
@@ -60,7 +70,7 @@ class Slice(Function):
         return [self.start, self.outputs, self.inputs - self.start - self.outputs]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Matrix(Function):
     """An affine map. Each row holds a weight for each input, and then its offset."""
 
@@ -72,7 +82,7 @@ class Matrix(Function):
         vars(self).update(inputs=Index(len(self.rows[0]) - 1), outputs=Index(len(self.rows)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Maximum(Function):
     inputs: Index
     outputs = Index(1)
@@ -81,7 +91,7 @@ class Maximum(Function):
         return [self.inputs - 1]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Compose(Function):
     """A chain of functions, outermost first. Build one with `compose`, which keeps it flat."""
 
@@ -93,7 +103,7 @@ class Compose(Function):
         vars(self).update(inputs=self.chain[-1].inputs, outputs=self.chain[0].outputs)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stack(Function):
     """The outputs of several functions of one input, one after another."""
 
@@ -108,7 +118,7 @@ class Stack(Function):
         return [self.inputs]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rows(Function):
     """One function of fixed size, applied to each of `count` consecutive rows."""
 
@@ -136,7 +146,7 @@ def compose(*functions: Function) -> Function:
 RELU = compose(Maximum(Index(2)), Matrix(((1, 0), (0, 0))))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Net(Node):
     """What ReLU networks with `depth` hidden layers and weights in K compute. Linear maps: 0, no biases."""
 
@@ -147,7 +157,7 @@ class Net(Node):
         return [self.depth]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Span(Node):
     """Finite sums, with coefficients in K, of `outer` after members of `inner`."""
 
@@ -155,12 +165,12 @@ class Span(Node):
     inner: "Class"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CPWL(Node):
     """The continuous piecewise-linear functions. Only cited statements say anything about them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Equal(Node):
     function: Function
     other: Function
@@ -169,7 +179,7 @@ class Equal(Node):
         require(same_shape(self.function, self.other), "the two sides have different dimensions")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Member(Node):
     function: Function
     of: "Class"
@@ -179,14 +189,14 @@ class Member(Node):
             require(self.function.outputs == self.of.outer.outputs, "the function has the wrong output size")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Condition(Node):
     """index >= 0."""
 
     index: Index
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Inverts(Node):
     """1/number is in K."""
 
@@ -196,7 +206,7 @@ class Inverts(Node):
         require(type(self.number) is int and self.number > 0, "only a positive integer is inverted")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reals(Node):
     """K = R."""
 

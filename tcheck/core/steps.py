@@ -1,6 +1,6 @@
 """What a proof of a finite claim is made of. Plain data: checker.py gives it meaning."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tcheck.core.forms import Form
@@ -50,7 +50,7 @@ class Prune(NamedTuple):
     """Drop dominated arguments from nodes, in the goal and in the listed facts."""
 
     orders: tuple[Order, ...]
-    drops: Mapping[int, tuple[int, ...]]  # for a node, positions in `orders`
+    drops: tuple[tuple[int, tuple[int, ...]], ...]  # a node, and the positions of the orders that apply to it
     facts: tuple[Fact, ...]
     then: "Step"
 
@@ -98,7 +98,7 @@ class Lemma(NamedTuple):
     """A case that needs only these facts. It is checked once, however often it is used."""
 
     goal: Goal
-    facts: frozenset[Fact]
+    facts: Collection[Fact]
     proof: "Step"
 
 

@@ -9,7 +9,7 @@ from tcheck.core.checker import Facts, case_facts, denial
 from tcheck.core.forms import Atoms, Form, constant_of, minus, times
 from tcheck.core.steps import Fact, Goal, Step, Weights
 from tcheck.core.terms import COMPARE
-from tcheck.search.clock import Clock
+from tcheck.clock import Clock
 from tcheck.search.points import Evaluator, Refuted, Tester
 from tcheck.search.pruning import Pruner
 from tcheck.search.region import Empty, Region
@@ -44,7 +44,7 @@ class CaseSearch:
         self.atoms, self.clock, self.tester = atoms, clock, tester
         self.splitter = Splitter(atoms)
         self.outside_in = False
-        self._closed: dict[Goal, list[steps.Lemma]] = defaultdict(list)
+        self._closed: dict[Goal, list[Closed]] = defaultdict(list)
 
     def run(self, goal: Goal, facts: Facts, outside_in: bool) -> Step:
         self.outside_in = outside_in
@@ -74,19 +74,19 @@ class CaseSearch:
         else:
             proof, needs = self._recall(pruned)
         sources = tuple(changed[fact] for fact in needs if fact in changed)
-        step = steps.Prune(tuple(pruner.orders), pruner.drops, sources, proof)
+        step = steps.Prune(tuple(pruner.orders), tuple(pruner.drops.items()), sources, proof)
         return Closed(step, case.facts.intersection([*needs, *sources, *pruner.used()]))
 
     def _recall(self, case: Case) -> Closed:
         if is_settled(case.goal):
             return Closed(steps.Cancel(), frozenset())
         known = self._closed[case.goal]
-        for lemma in known[-REMEMBERED:]:
-            if lemma.facts <= case.facts:
-                return Closed(lemma, lemma.facts)
+        for closed in known[-REMEMBERED:]:
+            if closed.needs <= case.facts:
+                return closed
         proof, needs = self._advance(case)
-        known.append(steps.Lemma(case.goal, needs, proof))
-        return Closed(known[-1], needs)
+        known.append(Closed(steps.Lemma(case.goal, needs, proof), needs))
+        return known[-1]
 
     def _advance(self, case: Case) -> Closed:
         form, sign = case.goal

@@ -1,10 +1,7 @@
 """Decides a claim: a proof that the core has replayed, or a point that the core has evaluated."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
 from math import lcm
 from typing import NamedTuple
 
@@ -16,8 +13,8 @@ from tcheck.core.steps import Goal, Lattice, Step
 from tcheck.core.terms import Claim, Relation, Violation, check_counterexample
 from tcheck.search import structure
 from tcheck.search.cases import CaseSearch, is_settled
-from tcheck.search.circuits import lattice_of
-from tcheck.search.clock import Clock
+from tcheck.search.lattices import lattice_of
+from tcheck.clock import Clock, deep_recursion
 from tcheck.search.points import Evaluator, Refuted, Tester
 from tcheck.search.region import Ray
 from tcheck.search.relaxation import MOST_NODES, termwise_bound
@@ -29,6 +26,7 @@ ABSURD = Goal(ZERO, ">")
 class Proved(NamedTuple):
     problem: Problem
     proofs: tuple[Step, ...]
+    witness: dict[str, Fraction]  # satisfies the assumptions
 
 
 class Disproved(NamedTuple):
@@ -43,40 +41,44 @@ class Contradictory(Exception):
 def decide(claim: Claim, clock: Clock) -> Proved | Disproved:
     """Raises OutOfTime when the clock does, and Contradictory for a claim about no point at all."""
     problem = Problem(claim, clock.tick)
-    found = search(problem, clock, need_a_point=True)
+    with deep_recursion():
+        witness = Solver(problem.atoms, clock).point_of(problem.facts)
+    if witness is None:
+        raise Contradictory
+    found = search(problem, clock)
     if isinstance(found, dict):
         return Disproved(found, check_counterexample(claim, found))
     problem.check(found)
-    return Proved(problem, found)
+    return Proved(problem, found, _named(problem, witness))
 
 
-def search(problem: Problem, clock: Clock, need_a_point: bool = False) -> tuple[Step, ...] | dict[str, Fraction]:
+def search(problem: Problem, clock: Clock) -> tuple[Step, ...] | dict[str, Fraction]:
     """Proofs of all the relations, or a counterexample to one. Nothing is checked yet."""
     solver = Solver(problem.atoms, clock)
     proofs = []
     with deep_recursion():
-        if need_a_point and problem.facts:
-            with suppress(Refuted):
-                solver.solve(ABSURD, problem.facts)
-                raise Contradictory
         for goal, relation in zip(problem.goals, problem.claim.relations):
+            lattice = None if is_settled(goal) else _lattice(problem, relation)
             try:
-                proofs.append(solver.solve(goal, problem.facts, partial(_lattice, problem, relation)))
+                proofs.append(solver.solve(goal, problem.facts, lattice))
             except Refuted as refuted:
-                point = Tester(problem.atoms, goal, problem.facts).simplest(refuted.point)
-                return {name: Fraction(point.get(a, 0), point[ONE]) for name, a in problem.atoms.variables.items()}
+                return _named(problem, Tester(problem.atoms, goal, problem.facts).simplest(refuted.point))
     return tuple(proofs)
 
 
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """Cases nest as deep as the claim does."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 200_000))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
+def prover(clock: Clock) -> Callable[[Problem], Sequence[Step] | None]:
+    """The search, as the kernel's rules ask for it."""
+
+    def answer(problem: Problem) -> Sequence[Step] | None:
+        problem.atoms.tick = clock.tick
+        found = search(problem, clock)
+        return None if isinstance(found, dict) else found
+
+    return answer
+
+
+def _named(problem: Problem, point: Ray) -> dict[str, Fraction]:
+    return {name: Fraction(point.get(atom, 0), point[ONE]) for name, atom in problem.atoms.variables.items()}
 
 
 def _lattice(problem: Problem, relation: Relation) -> Lattice | None:
@@ -93,7 +95,7 @@ class Solver:
     def __init__(self, atoms: Atoms, clock: Clock) -> None:
         self.atoms, self.clock = atoms, clock
 
-    def solve(self, goal: Goal, facts: Facts, lattice: Callable[[], Lattice | None] = lambda: None) -> Step:
+    def solve(self, goal: Goal, facts: Facts, lattice: Lattice | None = None) -> Step:
         if is_settled(goal):
             return steps.Cancel()
         tester = Tester(self.atoms, goal, facts)
@@ -103,12 +105,12 @@ class Solver:
             if weights := termwise_bound(self.atoms, denied):
                 return steps.Refute(weights)
         return (
-            self.by_zero_one(goal, facts, lattice(), tester)
+            self._by_zero_one(goal, facts, lattice, tester)
             or self._by_flattening(goal, facts, tester)
             or self._by_structure(goal, facts, tester)
         )
 
-    def by_zero_one(self, goal: Goal, facts: Facts, lattice: Lattice | None, tester: Tester) -> Step | None:
+    def _by_zero_one(self, goal: Goal, facts: Facts, lattice: Lattice | None, tester: Tester) -> Step | None:
         if lattice is None or goal.sign == ">":
             return None
         if len(lattice.leaves) > 18 and (flat := self._flattened(goal, tester)) and is_settled(flat[1]):
@@ -157,7 +159,7 @@ class Solver:
         parts = structure.independent_parts(self.atoms, goal.form, facts)
         if sum(bool(self.atoms.nodes_in([form])) for form, _ in parts) < 2:
             return None
-        base = self._point_of(facts)
+        base = self.point_of(facts)
         if base is None:
             return None
         bounds, proofs = [], []
@@ -182,7 +184,9 @@ class Solver:
         rest = combine([(scale, goal.form), *[(-weight, piece) for weight, piece in pieces]])
         return steps.Add(scale, ((1, rest), *pieces), (steps.Cancel(), *proofs))
 
-    def _point_of(self, facts: Facts) -> Ray | None:
+    def point_of(self, facts: Facts) -> Ray | None:
+        if not facts:
+            return {ONE: 1}
         try:
             self.solve(ABSURD, facts)
         except Refuted as refuted:

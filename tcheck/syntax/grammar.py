@@ -11,10 +11,10 @@ from lark.lexer import Lexer
 
 from tcheck.core import terms
 from tcheck.core.terms import Rational, Term
-from tcheck.syntax.errors import MOST_DIGITS, MOST_VARIABLES, InputError, Misread, shortened
-from tcheck.syntax.numbers import TOO_LONG, bounded, read_decimal
+from tcheck.syntax.errors import MOST_VARIABLES, InputError, Misread, shortened
+from tcheck.syntax.numbers import bounded, power, read_decimal
 from tcheck.syntax.spelling import name_key
-from tcheck.syntax.tokens import FUNCTION, LONGEST_REPEAT
+from tcheck.syntax.tokens import LONGEST_REPEAT
 
 # lark settles the conflicts in `operand` by shifting, so -x^+ is -(x^+).
 GRAMMAR = """
@@ -36,6 +36,7 @@ operand: NUMBER -> number
 """
 
 Value = Term | Rational  # a part without variables is folded into its number
+_FUNCTIONS = ("max", "min", "abs", "relu", "clip", "clamp")
 _ARITY = {"abs": 1, "relu": 1, "clip": 3, "clamp": 3}
 
 
@@ -47,6 +48,7 @@ class Scope:
         self.variables: dict[str, Term] = {}
         self.definitions: dict[str, Value] = {}
         self._built: dict[Any, Value] = {}
+        self._last = 0
 
     def parse(self, tokens: list[Token]) -> list[Any]:
         """The sides of a chain, with the relation tokens between them."""
@@ -54,12 +56,15 @@ class Scope:
             return _parser().parse(self._bound(tokens))  # type: ignore[arg-type, return-value]
         except UnexpectedToken as error:
             raise _unexpected(error.token, tokens) from None
+        except InputError as error:  # a limit, passed by what was just read
+            raise Misread(self._last, str(error)) from None
 
     def _bound(self, tokens: list[Token]) -> Iterator[Token]:
         # The parser is built once and shared, so a token carries the scope that its rule needs.
         for token in tokens:
             token.value = self
             yield token
+            self._last = token.start_pos
 
     def define(self, name: Token, value: Value) -> None:
         key = name_key(name)
@@ -69,19 +74,16 @@ class Scope:
             raise Misread(name.start_pos, f"{name} is used before this definition ends; define it first")
         self.definitions[key] = value
 
-    def lookup(self, name: Token) -> Value:
-        key = name_key(name)
+    def lookup(self, key: str, spelling: str) -> Value:
         if key in self.definitions:
             return self.definitions[key]
         if key not in self.variables:
-            if (match := FUNCTION.fullmatch(name)) and match[1]:
-                raise Misread(name.start_pos, f"{name} needs its arguments in brackets, as in {name}(x)")
             if len(self.variables) == MOST_VARIABLES:
-                raise Misread(name.start_pos, f"a claim may have at most {MOST_VARIABLES:,} variables")
-            self.variables[key] = terms.variable(str(name))
+                raise InputError(f"a claim may have at most {MOST_VARIABLES:,} variables")
+            self.variables[key] = terms.variable(spelling)
         return self.variables[key]
 
-    def linear(self, parts: Sequence[tuple[Rational, Value]], at: Token) -> Value:
+    def linear(self, parts: Sequence[tuple[Rational, Value]]) -> Value:
         constant: Rational = 0
         kept = []
         for weight, value in parts:
@@ -89,10 +91,10 @@ class Scope:
                 constant += weight * value
             elif len(value.weights) == 1 and not value.constant:
                 inner = value.weights[0]
-                kept.append((inner if weight == 1 else _within_limit(weight * inner, at), value.args[0]))
+                kept.append((inner if weight == 1 else bounded(weight * inner), value.args[0]))
             else:
                 kept.append((weight, value))
-        constant = constant and _within_limit(constant, at)
+        constant = constant and bounded(constant)
         if not kept:
             return constant
         key = (constant, *kept)
@@ -136,21 +138,21 @@ class _Rules(Transformer):
         if token[0] == "0" and token[1:2].isdigit():
             reason = f"{shortened(token)} starts with a zero; write numbers without separators, as in 1000"
             raise Misread(token.start_pos, reason)
-        try:
-            return read_decimal(token)
-        except InputError as error:
-            raise Misread(token.start_pos, str(error)) from None
+        return read_decimal(token)
 
     def name(self, children: list[Token]) -> Value:
-        return children[0].value.lookup(children[0])
+        (token,) = children
+        if token.lower() in _FUNCTIONS:
+            raise Misread(token.start_pos, f"{token} needs its arguments in brackets, as in {token}(x)")
+        return token.value.lookup(name_key(token), str(token))
 
     def sum(self, children: list[Any]) -> Value:
         signs = [1] + [1 if sign == "+" else -1 for sign in children[1::2]]
-        return children[1].value.linear(list(zip(signs, children[::2])), children[1])
+        return children[1].value.linear(list(zip(signs, children[::2])))
 
     def signed(self, children: list[Any]) -> Value:
         sign, value = children
-        return value if sign == "+" else sign.value.linear([(-1, value)], sign)
+        return value if sign == "+" else sign.value.linear([(-1, value)])
 
     def product(self, children: list[Any]) -> Value:
         result, previous = children[0], "*"
@@ -173,11 +175,7 @@ class _Rules(Transformer):
         if isinstance(base, Term) or isinstance(exponent, Term) or exponent.denominator != 1:
             reason = "this power is not piecewise linear; only a number may be raised, to a whole exponent"
             raise Misread(sign.start_pos, reason)
-        if base == 0 and exponent <= 0:
-            raise Misread(sign.start_pos, "this power of zero has no value; change the exponent")
-        if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(exponent) > 4 * MOST_DIGITS:
-            raise Misread(sign.start_pos, TOO_LONG)
-        return _within_limit(Fraction(base) ** int(exponent), sign)
+        return power(base, exponent)
 
     def group(self, children: list[Any]) -> Value:
         opener, value, closer = children
@@ -204,17 +202,10 @@ def _multiplied(left: Value, operator: Token, right: Value, divide: bool) -> Val
         if divide or isinstance(left, Term):
             what = "a quotient by a variable" if divide else "a product of variables"
             raise Misread(operator.start_pos, f"{what} is not piecewise linear; one side must be a number")
-        return operator.value.linear([(left, right)], operator)
+        return operator.value.linear([(left, right)])
     if divide and right == 0:
         raise Misread(operator.start_pos, "this divides by zero; change the denominator")
-    return operator.value.linear([(Fraction(1, right) if divide else right, left)], operator)
-
-
-def _within_limit(value: Rational, at: Token) -> Rational:
-    try:
-        return bounded(value)
-    except InputError as error:
-        raise Misread(at.start_pos, str(error)) from None
+    return operator.value.linear([(Fraction(1, right) if divide else right, left)])
 
 
 def _unexpected(token: Token, tokens: list[Token]) -> Misread:

@@ -32,6 +32,14 @@ def bounded(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def power(base: Rational, exponent: Rational) -> Rational:
+    if base == 0 and exponent <= 0:
+        raise InputError("this power of zero has no value; change the exponent")
+    if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(exponent) > 4 * MOST_DIGITS:
+        raise InputError(TOO_LONG)
+    return bounded(Fraction(base) ** int(exponent))
+
+
 def read_number(value: object) -> Rational:
     """A number in a JSON file: an integer, a decimal, or a string such as "-3/2"."""
     if type(value) in (int, Fraction):

@@ -9,6 +9,7 @@ from lark import Token
 
 from tcheck.core.terms import Claim, Relation, Term
 from tcheck.syntax.errors import MOST_TEXT, InputError, Misread
+from tcheck.syntax.formulas import Formula, name
 from tcheck.syntax.grammar import Scope, as_term
 from tcheck.syntax.spelling import plain_spelling
 from tcheck.syntax.tokens import statements
@@ -28,13 +29,17 @@ class Written(NamedTuple):
         claim = Claim(self.claim.relations, (*self.claim.assumptions, *relations))
         return self._replace(claim=claim, assumed=(*self.assumed, text))
 
+    def formulas(self) -> dict[Term, Formula]:
+        """The named terms, to be shown by their names."""
+        return {term: name(text) for text, term in self.named.items() if term.args}
+
 
 class Reader:
     """Reads texts that share their variables and definitions."""
 
     def __init__(self) -> None:
         self.definitions: list[str] = []
-        self._scope = Scope()
+        self.scope = Scope()
         self._named: dict[str, Term] = {}
 
     def claims(self, text: str, origin: str = "", assume: Sequence[str] = ()) -> list[Written]:
@@ -73,7 +78,7 @@ class Reader:
                 for token in tokens:
                     if token.type in ("RELATION", "_ASSUME"):
                         raise Misread(token.start_pos, "an expression is wanted here; leave out the relation")
-                found.append((words, as_term(self._scope.parse(tokens)[0])))
+                found.append((words, as_term(self.scope.parse(tokens)[0])))
         if not found:
             raise InputError(f"{origin or 'the text'} holds no expression; write one such as max(x, y)")
         return found
@@ -84,26 +89,26 @@ class Reader:
             raise InputError(f"the text is larger than the limit of {MOST_TEXT // 10**6} MB")
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         try:
-            self._scope.text = plain_spelling(text)
+            self.scope.text = plain_spelling(text)
             yield self._past_definitions(text)
         except Misread as error:
             raise error.located(text, origin) from None
 
     def _past_definitions(self, text: str) -> Iterator[tuple[list[Token], str]]:
-        for tokens in statements(self._scope.text):
-            words = _words(text, self._scope.text, tokens)
+        for tokens in statements(self.scope.text):
+            words = _words(text, self.scope.text, tokens)
             if len(tokens) > 2 and tokens[0].type == "NAME" and tokens[1].type == "DEFINE":
-                value, *rest = self._scope.parse(tokens[2:])
+                value, *rest = self.scope.parse(tokens[2:])
                 if rest:
                     raise Misread(rest[0].start_pos, "a definition names an expression; put the claim below it")
-                self._scope.define(tokens[0], value)
+                self.scope.define(tokens[0], value)
                 self._named[str(tokens[0])] = as_term(value)
                 self.definitions.append(words)
             else:
                 yield tokens, words
 
     def _relations(self, tokens: list[Token], first: Token) -> tuple[Relation, ...]:
-        parts = self._scope.parse(tokens) if tokens else []
+        parts = self.scope.parse(tokens) if tokens else []
         if len(parts) < 3:
             raise Misread(
                 (tokens[-1] if tokens else first).end_pos,

@@ -1,0 +1,40 @@
+"""Notation and tactics for writing results. docs/writing-results.md shows how."""
+
+from tcheck.theory.declarations import cited, result
+from tcheck.theory.notation import MAX, define, each, function, vector
+from tcheck.theory.integers import clog3, parameters
+from tcheck.theory.statements import (
+    CPWL,
+    ReLU,
+    arbitrary,
+    define_span,
+    implies,
+    linear_maps,
+    member,
+    span_of,
+    subset,
+)
+from tcheck.theory.tactics import (
+    Known,
+    Theorem,
+    any_member,
+    combination,
+    compose,
+    generator,
+    identity,
+    in_span,
+    inclusion,
+    induction,
+    network,
+    own_span,
+    rewrite,
+    suppose,
+    termwise,
+)
+
+__all__ = [
+    "CPWL", "MAX", "Known", "ReLU", "Theorem", "any_member", "arbitrary", "cited", "clog3", "combination", "compose",
+    "define", "define_span", "each", "function", "generator", "identity", "implies", "in_span", "inclusion",
+    "induction", "linear_maps", "member", "network", "own_span", "parameters", "result", "rewrite", "span_of",
+    "subset", "suppose", "termwise", "vector",
+]  # fmt: skip

@@ -1,5 +1,6 @@
-"""Time limits, work budgets and progress."""
+"""The limits of a long computation: time, work and depth."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -47,3 +48,14 @@ class Clock:
                 raise
         finally:
             self._limit = outer
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """For walks over cases, which nest as deep as the claim does."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 200_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

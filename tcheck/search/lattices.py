@@ -6,7 +6,7 @@ from math import lcm
 
 from tcheck.core.forms import ONE, Form, Scaled, combine_scaled, times, unit
 from tcheck.core.steps import Lattice
-from tcheck.core.terms import Rational, Relation, Term, subterms
+from tcheck.core.terms import Rational, Relation, Term, linear, subterms
 
 MOST_LEAVES = 30
 
@@ -18,7 +18,8 @@ def lattice_of(
 
     `orders` are pairs of terms, the first known to be at least the second.
     """
-    summands, constant = _summands(relation)
+    side = -1 if relation.sign in ("<", "<=") else 1
+    summands, constant = summands_of(linear([(side, relation.left), (-side, relation.right)]))
     roots = [*summands, *[term for pair in orders for term in pair]]
     gates, leaves, pending = set(), {}, list(roots)
     while pending:
@@ -49,13 +50,11 @@ def lattice_of(
     return lattice
 
 
-def _summands(relation: Relation) -> tuple[dict[Term, Rational], Rational]:
-    side = -1 if relation.sign in ("<", "<=") else 1
-    weights: dict[Term, Rational] = defaultdict(int)
-    weights[relation.left] += side
-    weights[relation.right] -= side
+def summands_of(total: Term) -> tuple[dict[Term, Rational], Rational]:
+    """A term as a weighted sum of variables, maxima and minima, and a constant."""
+    weights: dict[Term, Rational] = defaultdict(int, {total: 1})
     constant: Rational = 0
-    for term in reversed(subterms([relation.left, relation.right])):
+    for term in reversed(subterms([total])):
         if term.kind == "sum" and term in weights:
             weight = weights.pop(term)
             constant += weight * term.constant

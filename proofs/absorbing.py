@@ -1,0 +1,146 @@
+"""Lemmas 52 to 57: four extras become one block and one extra, again and again."""
+
+from typing import Any
+
+from tcheck import Eq
+from tcheck.theory import (
+    Known,
+    Theorem,
+    any_member,
+    arbitrary,
+    combination,
+    define,
+    in_span,
+    induction,
+    member,
+    result,
+    rewrite,
+    subset,
+    termwise,
+)
+
+from .definitions import (
+    HALF, P1, P2, P3, P4, R13, R14, R23, R24, SOME_ARGUMENT, M, Q, T, a, b, d, j, n, space, x1, x2, x3, x4, y, z,
+)  # fmt: skip
+
+i = 4 * a + b
+x = [y, z, x1, x2, x3, x4]
+
+S = define(
+    "S",
+    x,
+    [x1, x2, x3, x4, T[a, b](y, z)],
+    over=[a, b],
+    implicit=True,
+    about="With i = 4a + b, the chapter writes x_{i+1}, ..., x_{i+4} for x1, ..., x4.",
+)
+
+
+@result(
+    "lemma",
+    52,
+    "The substituted P terms",
+    given=SOME_ARGUMENT,
+    claim=[member(P @ S, space(a + 1, b + 1, i + 4)) for P in (P1, P2, P3, P4)],
+)
+def p_terms() -> list[Theorem]:
+    """After halving, the sum of two maxima is a new block and the plain sum is a new extra."""
+
+    def term(P: Any, block: list[Any], extra: Any) -> Theorem:
+        return in_span(Eq((P @ S)(x), 2 * T[a + 1, b + 1](y, [entry / 2 for entry in block], z, extra / 2)))
+
+    return [
+        term(P1, block=[x1, x3, x1, x4], extra=x1 + x2),
+        term(P2, block=[x2, x3, x2, x4], extra=x1 + x2),
+        term(P3, block=[x3, x1, x3, x2], extra=x3 + x4),
+        term(P4, block=[x4, x1, x4, x2], extra=x3 + x4),
+    ]
+
+
+@result("lemma", 53, "The substituted Q term", given=SOME_ARGUMENT, claim=member(Q @ S, space(a, b + 2, i + 4)))
+def q_term() -> Theorem:
+    """After halving, the two sums are two new extras."""
+    return in_span(Eq((Q @ S)(x), 2 * T[a, b + 2](y, z, (x1 + x2) / 2, (x3 + x4) / 2)))
+
+
+@result(
+    "lemma",
+    54,
+    "The substituted R terms",
+    given=SOME_ARGUMENT,
+    claim=[member(R @ S, space(a, b + 3, i + 4)) for R in (R13, R14, R23, R24)],
+)
+def r_terms() -> list[Theorem]:
+    """After halving, the three sums are three new extras."""
+    return [
+        in_span(Eq((R @ S)(x), 2 * T[a, b + 3](y, z, own / 2, (x1 + x2) / 2, (x3 + x4) / 2)))
+        for R, own in [(R13, x1 + x3), (R14, x1 + x4), (R23, x2 + x3), (R24, x2 + x4)]
+    ]
+
+
+@result(
+    "theorem",
+    55,
+    "Four extras into a block",
+    alias="claim 5",
+    given=SOME_ARGUMENT,
+    uses=[41, 48, 50, 51, 52, 53, 54],
+    claim=member(T[a, b + 4], space(a + 1, b + 1, i + 4)),
+)
+def absorb_four_extras(
+    nine_terms: Known,
+    split_off_four: Known,
+    add_an_extra: Known,
+    absorb_two_extras: Known,
+    p_terms: list[Known],
+    q_term: Known,
+    r_terms: list[Known],
+) -> Theorem:
+    """T with four more extras is MAX_5 after S, hence M after S; and all nine terms lie in one space."""
+    ps = [term() for term in p_terms]
+    q = absorb_two_extras(add_an_extra(q_term(), b=b + 2), b=b + 3)
+    rs = [absorb_two_extras(term(), b=b + 3) for term in r_terms]
+    total = combination(M @ S, [(HALF, term) for term in (*ps, q)] + [(-HALF, term) for term in rs])
+    return rewrite(split_off_four(), rewrite(nine_terms(), total))
+
+
+@result(
+    "lemma",
+    56,
+    "One step between spans",
+    given=[*SOME_ARGUMENT, d >= 1],
+    uses=[49, 55],
+    claim=subset(space(a, b + 4, d), space(a + 1, b + 1, d)),
+)
+def one_step(precompose: Known, absorb_four_extras: Known) -> Theorem:
+    """Theorem 55 holds after any linear map A, so it holds for each generator."""
+    return termwise(
+        any_member(space(a, b + 4, d)),
+        lambda inner: precompose(absorb_four_extras(), inner, a=a + 1, b=b + 1),
+    )
+
+
+def stage(steps: Any) -> Any:
+    return space(steps, 3**n - 3 * steps + 2, d)
+
+
+@result(
+    "lemma",
+    57,
+    "Iterating the step",
+    alias="claim 6",
+    given=[n >= 1, d >= 1],
+    uses=[56],
+    claim=[
+        subset(stage(j), stage(j + 1)).where(j >= 0, j < 3 ** (n - 1)),
+        subset(space(0, 3**n + 2, d), space(3 ** (n - 1), 2, d)),
+    ],
+)
+def iterate(one_step: Known) -> list[Theorem]:
+    """Each link trades three extras for a block, until two extras are left."""
+
+    def link(reached: Theorem) -> Theorem:
+        return one_step(reached, a=j, b=3**n - 3 * j - 2)
+
+    claim = member(arbitrary(stage(j)), stage(j))
+    return [link(any_member(stage(j))), induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link)]

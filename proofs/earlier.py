@@ -1,0 +1,86 @@
+"""What the chapter takes from the chapters before it. Lemmas 9, 10 and 11 are rules of the kernel."""
+
+from tcheck import Eq, Max, relu
+from tcheck.theory import (
+    CPWL,
+    MAX,
+    Known,
+    ReLU,
+    Theorem,
+    cited,
+    combination,
+    identity,
+    implies,
+    induction,
+    member,
+    network,
+    result,
+    rewrite,
+    span_of,
+    subset,
+    suppose,
+    vector,
+)
+
+from .definitions import HALF, P1, P2, P3, P4, R13, R14, R23, R24, M, Q, j, k, m, n, x, x1, x2, x3, x4, x5
+
+cited("lemma", 6, "Networks compute CPWL functions", given=[n >= 1, k >= 0], claim=subset(ReLU(n, k), CPWL(n)))
+
+cited(
+    "theorem",
+    15,
+    "Wang and Sun: a CPWL function is a signed sum of maxima",
+    given=[n >= 1],
+    claim=subset(CPWL(n), span_of(MAX[n + 1], n, affine=True)),
+)
+
+
+@result("lemma", 12, "MAX_2 in one layer", claim=member(MAX[2], ReLU(2, 1)))
+def max_of_two() -> Theorem:
+    """One ReLU measures how far the second number exceeds the first."""
+    return network(Eq(Max(x1, x2), x1 + relu(x2 - x1)))
+
+
+@result(
+    "lemma",
+    14,
+    "Fewer arguments",
+    given=[k >= 0, m >= 1, n >= m],
+    claim=implies(member(MAX[n], ReLU(n, k)), member(MAX[m], ReLU(m, k))),
+)
+def fewer_arguments() -> Theorem:
+    """Give up one argument at a time, by feeding the first one twice."""
+    rest = vector("z", n - j - 2)
+    return induction(
+        j,
+        0,
+        n - m,
+        member(MAX[n - j], ReLU(n - j, k)),
+        base=suppose(member(MAX[n], ReLU(n, k))),
+        step=lambda wider: network(Eq(MAX[n - j - 1](x1, rest), MAX[n - j](x1, rest, x1)), wider),
+    )
+
+
+@result("theorem", 41, "The nine-term identity", alias="claim 4", claim=Eq(MAX[5](x), M(x)))
+def nine_terms() -> Theorem:
+    """Whichever of x1, ..., x4 is the largest, eight terms cancel in pairs and one P term remains."""
+    return identity(cases=[x1, x2, x3, x4])
+
+
+@result("proposition", 42, "MAX_5 in two layers", uses=[12, 41], claim=member(MAX[5], ReLU(5, 2)))
+def max_of_five(max_of_two: Known, nine_terms: Known) -> Theorem:
+    """Each of the nine terms is a two-way maximum of sums of two-way maxima."""
+    front, back = Max(2 * x5, x1 + x2), Max(2 * x5, x3 + x4)
+    regrouped = [
+        (HALF, Eq(P1(x), Max(front, Max(x1, x3) + Max(x1, x4)))),
+        (HALF, Eq(P2(x), Max(front, Max(x2, x3) + Max(x2, x4)))),
+        (HALF, Eq(P3(x), Max(back, Max(x3, x1) + Max(x3, x2)))),
+        (HALF, Eq(P4(x), Max(back, Max(x4, x1) + Max(x4, x2)))),
+        (HALF, Eq(Q(x), Max(front, x3 + x4))),
+        (-HALF, Eq(R13(x), Max(front, Max(x1 + x3, x3 + x4)))),
+        (-HALF, Eq(R14(x), Max(front, Max(x1 + x4, x3 + x4)))),
+        (-HALF, Eq(R23(x), Max(front, Max(x2 + x3, x3 + x4)))),
+        (-HALF, Eq(R24(x), Max(front, Max(x2 + x4, x3 + x4)))),
+    ]
+    terms = [(weight, network(equation, max_of_two())) for weight, equation in regrouped]
+    return rewrite(nine_terms(), combination(M, terms))

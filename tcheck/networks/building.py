@@ -1,0 +1,93 @@
+"""Builds networks for maxima and for expressions, and checks them against what they should compute."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from tcheck.clock import Clock, OutOfTime
+from tcheck.core import terms
+from tcheck.core.forms import combine_scaled
+from tcheck.core.indices import Index, clog3
+from tcheck.core.terms import Claim, Relation, Term
+from tcheck.networks.files import MOST_NEURONS
+from tcheck.networks.layering import layered
+from tcheck.networks.maxima import Derivations, Maxima, predicted_neurons
+from tcheck.networks.model import PROVED, SPOT_CHECKED, Network
+from tcheck.networks.rewriting import signed_sum
+from tcheck.search.engine import Proved, decide
+from tcheck.syntax.errors import MOST_VARIABLES, InputError
+from tcheck.syntax.formulas import variables_of
+
+PROOF_EFFORT = 60_000  # ticks that a proof from the weights gets, unless the caller grants time
+PROOF_NEURONS = 1500
+SPOT_CHECKS = 24
+
+
+def for_maximum(inputs: int, derivations: Derivations) -> tuple[Network, Term]:
+    if inputs < 1:
+        raise InputError("a maximum needs at least one input; give N ≥ 1")
+    if inputs > MOST_VARIABLES or predicted_neurons(inputs) > MOST_NEURONS:
+        size = f"a predicted {predicted_neurons(inputs):,} neurons and " if inputs < 10**12 else ""
+        raise InputError(
+            f"that maximum has {size}too many inputs; the limits are {MOST_VARIABLES:,} inputs and {MOST_NEURONS:,} neurons"
+        )
+    maxima = Maxima(derivations)
+    entries = maxima.circuits.inputs(inputs)
+    names = tuple(f"x{position + 1}" for position in range(inputs))
+    atoms = maxima.circuits.atoms
+    layers = layered(atoms, maxima.of(entries)[0], [atoms.variable(name) for name in names])
+    network = _compared(Network(names, layers, f"MAX_{inputs}"), inputs, inputs, "Corollary 61", "N = 4", maxima)
+    return network, terms.maximum(list(map(terms.variable, names)))
+
+
+def for_expression(text: str, expression: Term, derivations: Derivations, clock: Clock) -> Network:
+    total, names = signed_sum(expression, clock), tuple(variables_of([expression]))
+    maxima = Maxima(derivations)
+    atoms = maxima.circuits.atoms
+    normal = atoms.normalise([piece for arguments in total for piece in arguments])
+    parts = []
+    for arguments, weight in total.items():
+        clock.tick()
+        parts.append((weight, maxima.of(tuple(normal[piece] for piece in arguments))[0]))
+    layers = layered(atoms, combine_scaled(parts), [atoms.variable(name) for name in names])
+    longest, count = max(map(len, total), default=1), sum(len(arguments) > 1 for arguments in total)
+    rewritten = f"proved equal to a signed sum of {count:,} {'maximum' if count == 1 else 'maxima'} of at most {longest} affine forms"
+    network = Network(names, layers, text, _remarks=(rewritten,) if count else ())
+    return _compared(network, len(names) + 1, longest, "Theorem 62", "3 variables", maxima)
+
+
+def _compared(network: Network, widest: int, longest: int, source: str, start: str, maxima: Maxima) -> Network:
+    """With the chapter's bound for maxima of `widest` numbers, and a tree's depth for the `longest` that occurs."""
+    remarks = list(network._remarks)
+    if sum(maxima.used.values()) > 1:
+        remarks.append("composed of " + ", ".join(f"{n:,} × MAX_{size}" for size, n in sorted(maxima.used.items())))
+    bound = clog3(Index(widest - 2)).constant + 1 if widest >= 4 else None
+    if bound is not None and network.hidden_layers > bound:
+        remarks.append(
+            f"the bound is missed: it rests on MAX_{3 ** (bound - 1) + 2}, whose construction has 9^{3 ** (bound - 2)} "
+            f"terms, far past the limit of {MOST_NEURONS:,} neurons"
+        )
+    name = source if bound is not None else f"{source} starts at {start}"
+    return replace(network, bound=bound, tree=(longest - 1).bit_length(), _bound_name=name, _remarks=tuple(remarks))
+
+
+def checked(network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None) -> Network:
+    """Spot-check the weights, then try to prove from them alone that the network computes the target."""
+    _spot_check(network, target, network.inputs)
+    if seconds is not None or network.neurons <= PROOF_NEURONS:
+        clock = Clock(seconds, progress)
+        with suppress(OutOfTime), clock.attempt(PROOF_EFFORT if seconds is None else 10**18):
+            if not isinstance(decide(Claim((Relation(network._terms()[0], "==", target),)), clock), Proved):
+                raise RuntimeError(f"the network built for {network.target} is wrong")
+            return replace(network, check=PROVED)
+    return replace(network, check=SPOT_CHECKED)
+
+
+def _spot_check(network: Network, target: Term, names: Sequence[str]) -> None:
+    choose = random.Random(0)
+    for trial in range(SPOT_CHECKS):
+        reach = (2, 10, 1000)[trial % 3]
+        point = {name: choose.randint(-reach, reach) for name in names}
+        if network.evaluate(point) != terms.evaluate([target], point)[0]:
+            raise RuntimeError(f"the network built for {network.target} is wrong at {point}")

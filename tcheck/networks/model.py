@@ -1,0 +1,143 @@
+"""A ReLU network with exact weights."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from tcheck.core import terms
+from tcheck.core.terms import Rational, Term
+from tcheck.networks import files
+from tcheck.results import Shown
+from tcheck.syntax.errors import InputError, printable, shortened
+from tcheck.syntax.expressions import as_sympy, expressions_of
+from tcheck.syntax.files import Path
+from tcheck.syntax.from_sympy import number_of
+from tcheck.syntax.numbers import read_number
+
+PROVED, SPOT_CHECKED, UNCHECKED = "proved", "spot-checked", "unchecked"
+_CHECKS = {
+    PROVED: "proved from its weights, for all real inputs",
+    SPOT_CHECKED: "derived and spot-checked exactly; not proved from its weights",
+    UNCHECKED: "none; it was read from a file",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Network(Shown):
+    """ReLU follows every layer but the last. Call it on a point to evaluate it exactly."""
+
+    inputs: tuple[str, ...]
+    layers: tuple[files.Layer, ...]
+    target: str = ""  # what it was built to compute
+    check: str = UNCHECKED
+    bound: int | None = None  # the chapter's depth for the target, where it gives one
+    tree: int | None = None  # the depth with binary trees of two-way maxima
+    _bound_name: str = ""
+    _remarks: tuple[str, ...] = ()
+
+    @property
+    def hidden_layers(self) -> int:
+        return len(self.layers) - 1
+
+    @property
+    def neurons(self) -> int:
+        """Hidden neurons."""
+        return sum(layer.size for layer in self.layers[:-1])
+
+    @property
+    def dyadic(self) -> bool:
+        """Whether every weight and bias has a power of 2 for its denominator."""
+        return all(number.denominator.bit_count() == 1 for number in self._numbers())
+
+    def evaluate(self, *point: Any) -> Any:
+        """The exact value at a point: numbers in the order of `inputs`, a list of them, or a dict by name."""
+        given = point[0] if len(point) == 1 and hasattr(point[0], "__len__") and not isinstance(point[0], str) else point
+        if isinstance(given, Mapping):
+            named = {str(name): value for name, value in given.items()}
+            given = [named[name] for name in self.inputs if name in named]
+        if len(given) != len(self.inputs):
+            raise InputError(f"the network takes a value for each of {shortened(', '.join(self.inputs))}")
+        values = [_exact(value) for value in given]
+        for position, layer in enumerate(self.layers, 1):
+            sums: list[Rational] = [0] * layer.size
+            for row, bias in layer.biases:
+                sums[row] += bias
+            for row, column, weight in layer.weights:
+                sums[row] += weight * values[column]
+            values = sums if position == len(self.layers) else [max(value, 0) for value in sums]
+        return Fraction(values[0]) if len(values) == 1 else list(map(Fraction, values))
+
+    __call__ = evaluate
+
+    def to_numpy(self, dtype: Any = "float64") -> list[tuple[Any, Any]]:
+        """For each layer, the matrix W and the vector b of x ↦ W @ x + b."""
+        return files.matrices(len(self.inputs), self.layers, dtype)
+
+    def to_expression(self) -> Any:
+        """A sympy expression, which `tcheck.prove` accepts."""
+        outputs = expressions_of(self._terms())
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    def save(self, path: Path) -> None:
+        """Write exact JSON, or ONNX in float32, by the ending of the path."""
+        files.writer_for(path)(path, self.inputs, self.layers)
+
+    def _terms(self) -> list[Term]:
+        values = list(map(terms.variable, self.inputs))
+        for position, layer in enumerate(self.layers, 1):
+            parts: list[list[tuple[Rational, Term]]] = [[] for _ in range(layer.size)]
+            for row, column, weight in layer.weights:
+                parts[row].append((weight, values[column]))
+            biases = dict(layer.biases)
+            values = [terms.linear(own, biases.get(row, 0)) for row, own in enumerate(parts)]
+            values = values if position == len(self.layers) else list(map(terms.relu, values))
+        return values
+
+    def _numbers(self) -> Iterator[Rational]:
+        return (entry[-1] for layer in self.layers for entries in (layer.weights, layer.biases) for entry in entries)
+
+    def _facts(self) -> list[tuple[str, str]]:
+        beside = [f"{self._bound_name}: {self.bound}" if self.bound is not None else self._bound_name]
+        beside += [f"binary tree: {self.tree}"] * (self.tree is not None)
+        compared = "; ".join(filter(None, beside))
+        inexact = files.rounding(self._numbers())
+        return [
+            ("hidden layers", f"{self.hidden_layers}" + (f"  ({compared})" if compared else "")),
+            ("hidden neurons", f"{self.neurons:,}"),
+            ("layer sizes", " → ".join(map(str, [len(self.inputs), *[layer.size for layer in self.layers]]))),
+            ("inputs", shortened(printable(", ".join(self.inputs)), 55) or "none"),
+            ("weights", f"{'all' if self.dyadic else 'not all'} dyadic; {inexact or 'exact in float32'}"),
+            ("check", _CHECKS[self.check]),
+            *[("note", remark) for remark in self._remarks],
+        ]
+
+    def _title(self) -> str:
+        return f"ReLU network for {shortened(printable(self.target), 200)}" if self.target else "ReLU network"
+
+    def __repr__(self) -> str:
+        return "\n  ".join([self._title(), *[f"{label:<15} {fact}" for label, fact in self._facts()]])
+
+    def as_json(self) -> dict[str, Any]:
+        """A summary. `save` writes the weights."""
+        return {
+            "hidden_layers": self.hidden_layers,
+            "bound": self.bound,
+            "binary_tree": self.tree,
+            "neurons": self.neurons,
+            "inputs": list(self.inputs),
+            "sizes": [layer.size for layer in self.layers],
+            "dyadic": self.dyadic,
+            "exact_in_float32": not files.rounding(self._numbers()),
+            "check": self.check,
+            "notes": list(self._remarks),
+        }
+
+
+def _exact(value: Any) -> Rational:
+    if isinstance(value, int | Fraction | str):
+        return read_number(value)
+    number = as_sympy(value)
+    if not (number.is_Rational or number.is_Float):
+        raise InputError(f"{value} is not a finite rational number")
+    return number_of(number)

@@ -1,0 +1,108 @@
+"""Writes a piecewise-linear term with max and min alone, over its affine pieces."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from tcheck.clock import Clock
+from tcheck.core import terms
+from tcheck.core.forms import ONE, Atoms, Form, minus
+from tcheck.core.terms import Term, subterms
+from tcheck.search.pruning import Pruner
+from tcheck.search.region import Region, value_at
+from tcheck.search.splitting import Splitter
+
+FEW_PIECES = 14
+MOST_COMPARISONS = 600_000  # of a piece with the function, on one cell
+
+Affine = frozenset[tuple[str, Fraction]]  # coefficients by variable; the constant has the name ""
+
+
+class TooManyPieces(Exception):
+    def __init__(self, pieces: int, cells: int) -> None:
+        self.pieces, self.cells = pieces, cells
+
+
+class Pieces:
+    """Affine pieces, each with the one term that stands for it."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.atoms, self.clock = Atoms(clock.tick), clock
+        self.affine: dict[Term, Affine] = {}
+        self._terms: dict[Affine, Term] = {}
+        self._variables: dict[str, Term] = {}
+
+    def lattice(self, term: Term) -> Term:
+        """A term of max and min over pieces, equal to this one."""
+        normal = self.atoms.normalise([term])
+        inside = subterms([term])
+        leaves = {arg for part in inside if part.kind != "sum" for arg in part.args if arg.kind in ("sum", "variable")}
+        flat = not self.atoms.nodes_in([normal[leaf][0] for leaf in leaves])
+        if flat and (len(leaves) <= FEW_PIECES or leaves.issuperset(term.args)):
+            done = {leaf: self.piece(*normal[leaf]) for leaf in leaves}
+            for part in inside:
+                if part.kind not in ("sum", "variable") and all(arg in done for arg in part.args):
+                    done[part] = (terms.minimum if part.kind == "min" else terms.maximum)([done[a] for a in part.args])
+            return done[term]
+        return self._from_cells(*normal[term])
+
+    def piece(self, form: Form, below: int) -> Term:
+        names = {ONE: "", **{atom: name for name, atom in self.atoms.variables.items()}}
+        affine = frozenset((names[atom], Fraction(weight, below)) for atom, weight in form)
+        if affine not in self._terms:
+            parts = [(w, self._variables.setdefault(name, terms.variable(name))) for name, w in sorted(affine) if name]
+            self._terms[affine] = terms.linear(parts, dict(affine).get("", 0))
+            self.affine[self._terms[affine]] = affine
+        return self._terms[affine]
+
+    def _from_cells(self, form: Form, below: int) -> Term:
+        """On a convex cell where f is linear, the least of the pieces that stay above f is f; elsewhere it is at most f."""
+        cells: list[tuple[Form, Region]] = []
+        found: dict[Form, None] = {}
+        for active, region in self._cells(form):
+            cells.append((active, region))
+            found[active] = None
+            if len(cells) * max(len(found), 20) > MOST_COMPARISONS:
+                raise TooManyPieces(len(found), len(cells))
+        pieces = list(found)
+        above, under = zip(*[self._sides(pieces, *cell) for cell in cells])
+        covers = [sum(1 << cell for cell, own in enumerate(under) if j in own) for j in range(len(pieces))]
+        wanted = {(pieces.index(active), candidates) for (active, _), candidates in zip(cells, above)}
+        sets = {_fewest(active, candidates, covers, (1 << len(cells)) - 1) for active, candidates in wanted}
+        least = sorted([sorted(own) for own in sets if not any(other < own for other in sets)])
+        return terms.maximum([terms.minimum([self.piece(pieces[j], below) for j in own]) for own in least])
+
+    def _cells(self, form: Form) -> Iterator[tuple[Form, Region]]:
+        pending, splitter = [(form, Region(self.clock.tick))], Splitter(self.atoms)
+        while pending:
+            form, region = pending.pop()
+            (form,) = self.atoms.rewrite([form], Pruner(region))
+            if self.atoms.nodes_in([form]):
+                first, second = splitter.innermost(form, frozenset(region.atoms))
+                pending += [(form, region.within([(gap, True)])) for gap in (minus(first, second), minus(second, first))]
+            else:
+                yield form, region
+
+    def _sides(self, pieces: list[Form], active: Form, region: Region) -> tuple[frozenset[int], frozenset[int]]:
+        """The pieces that stay above the active one throughout the cell, and those that stay under it."""
+        point = region.point()
+        level, above, under = value_at(active, point), set(), set()
+        for j, piece in enumerate(pieces):
+            self.clock.tick()
+            gap = value_at(piece, point) - level
+            if gap >= 0 and region.proves(minus(piece, active)):
+                above.add(j)
+            if gap <= 0 and region.proves(minus(active, piece)):
+                under.add(j)
+        return frozenset(above), frozenset(under)
+
+
+def _fewest(active: int, candidates: frozenset[int], covers: list[int], everywhere: int) -> frozenset[int]:
+    """Few of the candidates, with one under f on each cell; or all of them, if that cannot be had."""
+    chosen, covered = {active}, covers[active]
+    while covered != everywhere:
+        best = max(candidates, key=lambda j: (covers[j] & ~covered).bit_count())
+        if not covers[best] & ~covered:
+            return candidates
+        chosen.add(best)
+        covered |= covers[best]
+    return frozenset(chosen)

@@ -1,0 +1,76 @@
+"""Rewrites an expression as a signed sum of short maxima of affine forms, and has that proved."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from math import comb
+
+from tcheck.clock import Clock, deep_recursion
+from tcheck.core import terms
+from tcheck.core.terms import Rational, Relation, Term
+from tcheck.networks.files import MOST_NEURONS
+from tcheck.networks.maxima import predicted_neurons
+from tcheck.networks.pieces import Pieces, TooManyPieces
+from tcheck.networks.shortening import Polynomial, Shortener
+from tcheck.search.lattices import summands_of
+from tcheck.search.links import Link, prove_by_links
+from tcheck.syntax.errors import InputError
+from tcheck.syntax.formulas import variables_of
+
+SignedSum = dict[tuple[Term, ...], Rational]  # the affine arguments of each maximum, and its coefficient
+
+
+def signed_sum(expression: Term, clock: Clock) -> SignedSum:
+    """Raises InputError, with the predicted size, if the network for it would be too large."""
+    summands, constant = summands_of(expression)
+    pieces = Pieces(clock)
+    total: SignedSum = defaultdict(int, {(terms.number(constant),): 1})
+    links = []
+    for term, weight in summands.items():
+        if term.kind == "variable":
+            total[(term,)] += weight
+            continue
+        try:
+            lattice = pieces.lattice(term)
+        except TooManyPieces as error:
+            longest = len(variables_of([term])) + 1
+            size = sum(comb(error.pieces, k) * predicted_neurons(k) for k in range(2, min(longest, error.pieces) + 1))
+            raise InputError(
+                f"the expression is too large to rewrite: its first {error.cells:,} linear regions already have "
+                f"{error.pieces:,} affine pieces, which predicts up to {size:,} neurons (the limit is "
+                f"{MOST_NEURONS:,}); build networks for its parts"
+            ) from None
+        shortener = Shortener(lattice, pieces.affine, _watcher(clock))
+        with deep_recursion():
+            polynomial = shortener.polynomial()
+        own = {tuple(shortener.pieces[j] for j in sorted(monomial)): c for monomial, c in polynomial.items()}
+        orders = [
+            (terms.maximum([shortener.pieces[j] for j in high]), terms.minimum([shortener.pieces[j] for j in low]))
+            for high, low in shortener.orders
+        ]
+        links += [Link(weight, term, lattice), Link(weight, lattice, _term(own), orders)]
+        for arguments, coefficient in own.items():
+            total[arguments] += weight * coefficient
+    total = {arguments: weight for arguments, weight in total.items() if weight}
+    _within_limit([len(arguments) for arguments in total], "its signed sum has")
+    prove_by_links(Relation(expression, "==", _term(total)), links, clock)
+    return total
+
+
+def _term(total: SignedSum | dict[tuple[Term, ...], int]) -> Term:
+    return terms.linear([(weight, terms.maximum(arguments)) for arguments, weight in total.items()])
+
+
+def _watcher(clock: Clock) -> Callable[[Polynomial], None]:
+    def watch(polynomial: Polynomial) -> None:
+        clock.tick()
+        _within_limit(list(map(len, polynomial)), "a part of it already needs")
+
+    return watch
+
+
+def _within_limit(lengths: list[int], subject: str) -> None:
+    if (size := sum(map(predicted_neurons, lengths))) > MOST_NEURONS:
+        raise InputError(
+            f"the network would be too large: {subject} {len(lengths):,} maxima of up to {max(lengths)} forms, a "
+            f"predicted {size:,} neurons, and the limit is {MOST_NEURONS:,}; build networks for its parts"
+        )

@@ -1,0 +1,71 @@
+"""Finds a target's coefficients over some generators: solve on points, decide, add the counterexample."""
+
+import random
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd, lcm
+from typing import NamedTuple
+
+from flint import fmpz_mat
+
+from tcheck.clock import Clock
+from tcheck.core.forms import ONE, Atoms, times
+from tcheck.core.terms import Claim, Relation, Term, check_obstruction, linear
+from tcheck.search.engine import Proved, decide
+from tcheck.search.points import Evaluator
+
+
+class Combination(NamedTuple):
+    coefficients: list[Fraction]
+
+
+class Obstruction(NamedTuple):
+    points: list[tuple[Fraction, dict[str, Fraction]]]
+
+
+def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combination | Obstruction:
+    """Either answer has been checked by the core. Each new point raises the rank, so the loop ends."""
+    atoms = Atoms(clock.tick)
+    normal = atoms.normalise([*generators, target])
+    common = lcm(*[normal[term][1] for term in (*generators, target)])
+    evaluate = Evaluator(atoms, [times(common // normal[t][1], normal[t][0]) for t in (*generators, target)])
+    points: list[dict[str, Fraction]] = []
+    rows: list[list[int]] = []  # the values at each point, times its scale
+    scales: list[int] = []
+
+    def add(point: dict[str, Fraction]) -> None:
+        clock.tick()
+        scale = lcm(*[value.denominator for value in point.values()])
+        rows.append(evaluate({ONE: scale, **{atoms.variables[n]: int(v * scale) for n, v in point.items()}}))
+        points.append(point)
+        scales.append(scale)
+
+    choose = random.Random(0)
+    for low, high in ((0, 1), (-2, 2), (-9, 9)):  # simple points first: an obstruction takes the earliest
+        drawn = [[choose.randint(low, high) for _ in atoms.variables] for _ in range(len(generators) + 8)]
+        for values in sorted(drawn, key=lambda values: sum(map(abs, values))):
+            add(dict(zip(atoms.variables, map(Fraction, values))))
+    while (coefficients := _solve(rows)) is not None:
+        outcome = decide(Claim((Relation(target, "==", linear(list(zip(coefficients, generators)))),)), clock)
+        if isinstance(outcome, Proved):
+            return Combination(coefficients)
+        add({name: outcome.point[name] for name in atoms.variables})
+    columns = [[*column, 0] for column in zip(*rows)]
+    columns[-1][-1] = 1  # the generators must sum to 0, and the target to 1
+    weights = [weight * scale for weight, scale in zip(_solve(columns) or [], scales)]
+    size = Fraction(gcd(*[w.numerator for w in weights]), lcm(*[w.denominator for w in weights]))
+    weighted = [(weight / size, point) for weight, point in zip(weights, points) if weight]
+    check_obstruction(target, generators, weighted)
+    return Obstruction(weighted)
+
+
+def _solve(rows: list[list[int]]) -> list[Fraction] | None:
+    """A solution of the system whose right side is the last column, using the earliest columns it can."""
+    reduced, denominator, rank = fmpz_mat(rows).rref()
+    solution = [Fraction(0)] * (len(rows[0]) - 1)
+    for row in reduced.tolist()[:rank]:
+        pivot = next(column for column, entry in enumerate(row) if entry)
+        if pivot == len(solution):
+            return None
+        solution[pivot] = Fraction(int(row[-1]), int(denominator))
+    return solution

@@ -1,0 +1,85 @@
+"""How results are declared, and found again in the files that declare them."""
+
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tcheck.core.language import Condition, Hypothesis, Inverts, Reals
+from tcheck.syntax.errors import InputError
+from tcheck.theory.notation import Definition
+from tcheck.theory.integers import conditions_of
+from tcheck.theory.statements import SpanDefinition, Statement, statements_of
+
+KINDS = ("lemma", "theorem", "corollary", "proposition", "claim", "remark")
+RINGS: dict[str, tuple[Hypothesis, ...]] = {"real": (Reals(),), "dyadic": (Inverts(2),), "integer": ()}
+REGISTER = "__tcheck_results__"  # the list, in a file's globals, of what the file declares
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    kind: str
+    id: str
+    title: str
+    claims: Sequence[Statement]
+    conditions: tuple[Condition, ...]
+    ring: tuple[Hypothesis, ...]
+    namespace: Mapping[str, Any]
+    uses: tuple[str, ...] = ()
+    proof: Callable[..., Any] | None = None  # None for a cited statement
+    alias: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind.capitalize()} {self.id}"
+
+    def definitions(self) -> list[Definition | SpanDefinition]:
+        """The notation that the declaring file has in view. Its statements are shown in it."""
+        found = [value for value in self.namespace.values() if isinstance(value, Definition | SpanDefinition)]
+        return list(dict.fromkeys([*[d.family for d in found if isinstance(d, SpanDefinition)], *found]))
+
+
+def result(
+    kind: str,
+    number: int | str,
+    title: str,
+    *,
+    claim: Any,
+    given: Sequence[Any] = (),
+    uses: Sequence[int | str] = (),
+    weights: str = "real",
+    alias: str = "",
+) -> Callable[[Callable[..., Any]], Declaration]:
+    """Declare a result, proved by the decorated function.
+
+    The function is handed the results in `uses`, in order, and returns one theorem for each claim.
+    """
+
+    def declare(proof: Callable[..., Any]) -> Declaration:
+        needed = tuple(map(str, uses))
+        return _declare(proof.__globals__, kind, number, title, claim, given, weights, uses=needed, proof=proof, alias=alias)
+
+    return declare
+
+
+def cited(kind: str, number: int | str, title: str, *, claim: Any, given: Sequence[Any] = ()) -> Declaration:
+    """Declare an outside statement. Whatever rests on it says so."""
+    return _declare(sys._getframe(1).f_globals, kind, number, title, claim, given, "real")
+
+
+def _declare(
+    namespace: dict[str, Any], kind: str, number: Any, title: str, claim: Any, given: Any, weights: str, **more: Any
+) -> Declaration:
+    if kind not in KINDS:
+        raise InputError(f"{kind!r} is not a kind of result; use one of {', '.join(KINDS)}")
+    if not re.fullmatch(r"\w[\w.'-]*", str(number)):
+        raise InputError(f"{number!r} cannot name a result; use letters, digits, dots and dashes")
+    if weights not in RINGS:
+        raise InputError(f"weights={weights!r} is not known; use one of {', '.join(RINGS)}")
+    claims = statements_of(claim)
+    if not claims:
+        raise InputError(f"{kind} {number} claims nothing")
+    declared = Declaration(kind, str(number), str(title), claims, conditions_of(given), RINGS[weights], namespace, **more)
+    namespace.setdefault(REGISTER, []).append(declared)
+    return declared

@@ -1,0 +1,116 @@
+"""Explains a checked result from the notes that its tactics left."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from tcheck.clock import Clock
+from tcheck.core import terms
+from tcheck.core.kernel import Theorem
+from tcheck.core.language import Condition, Inverts, Reals, Rows
+from tcheck.core.terms import Claim, Rational, Relation, Term
+from tcheck.results import Line, Section
+from tcheck.search.engine import Proved, decide
+from tcheck.syntax.formulas import Formula, chain_of, fill, formulas_of, join, name, signed_sum
+from tcheck.theory.declarations import Declaration
+from tcheck.theory.index_formulas import conditions_formula
+from tcheck.theory.notation import terms_of_function
+from tcheck.theory.rendering import Renderer
+from tcheck.theory.setting import Chosen, Concluded, Decided, Note
+
+
+def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], renderer: Renderer) -> list[Line]:
+    """From the theorems; with none, from the claims."""
+    claimed = [((*declaration.conditions, *declaration.ring, *c.hypotheses), c.conclusion) for c in declaration.claims]
+    stated = [(theorem.hypotheses, theorem.conclusion) for theorem in theorems] or claimed
+    conditions = [[h for h in hypotheses if isinstance(h, Condition)] for hypotheses, _ in stated]
+    shared = [c for c in conditions[0] if all(c in others for others in conditions)]
+    lines = [Line("For all integers", fill("%s:", "%s:", conditions_formula(shared)))] if shared else []
+    for (hypotheses, conclusion), own, claim in zip(stated, conditions, declaration.claims):
+        formula = renderer.statement(hypotheses, conclusion, claim.cut)
+        if extra := [c for c in own if c not in shared]:
+            formula = fill("%s  for %s", r"%s \quad \text{for}\ %s", formula, conditions_formula(extra))
+        lines.append(Line("", formula))
+    if Reals() not in stated[0][0]:
+        ring = Formula("Z[1/2]", r"\mathbb{Z}[\frac{1}{2}]") if Inverts(2) in stated[0][0] else Formula("Z", r"\mathbb{Z}")
+        lines.append(Line("with all weights and biases in", ring))
+    return lines
+
+
+def identities_in(notes: Sequence[Note]) -> list[Relation]:
+    return [relation for note in notes if isinstance(note, Decided) for relation in note.theorem.detail.claim.relations]
+
+
+def explanation(declaration: Declaration, notes: Sequence[Note], used: Sequence[Declaration]) -> list[Section]:
+    renderer = Renderer(declaration.definitions())
+    statement_lines(declaration, (), renderer)
+    argument = [line for note in notes for line in _lines(note, renderer)]
+    legend = {line: None for note in notes if isinstance(note, Decided) for line in _legend(note.theorem, renderer)}
+    notation: list[Line] = []
+    spelt = 0
+    while spelt < len(renderer.shown):  # one definition may bring in another
+        notation += renderer.definition(list(renderer.shown)[spelt])
+        spelt += 1
+    idea = " ".join((inspect.getdoc(declaration.proof) or "").split())
+    sections = [
+        Section("Notation", [*notation, *legend]),
+        Section("Uses", [Line(f"{other.name}: {other.title}" + " (cited)" * (other.proof is None)) for other in used]),
+        Section("Proof", [Line(idea)] * bool(idea) + argument),
+    ]
+    return [section for section in sections if section.lines]
+
+
+def _lines(note: Note, renderer: Renderer) -> Iterator[Line]:
+    if isinstance(note, Concluded):
+        yield Line(note.how, renderer.judgement(note.theorem.conclusion, note.cut))
+    elif isinstance(note, Chosen):
+        inputs, value = renderer.pointwise([note.inner], note.cut)
+        yield Line("For", fill("%s take", r"%s\ \text{take}", renderer.function(note.function, note.cut)))
+        yield Line("", fill("L: %s ↦ %s", r"L\colon %s \mapsto %s", inputs, value))
+    elif relations := note.theorem.detail.claim.relations:
+        sides, cut = note.theorem.conclusion, note.theorem.detail.pieces
+        stated, decided = renderer.judgement(sides, cut), chain_of(relations)
+        if stated.text != decided.text:
+            yield Line("Identity:", stated)
+        yield Line("Decided for all reals:", decided)
+        if note.cases:
+            yield from _cancellations(note, renderer)
+
+
+def _legend(theorem: Theorem, renderer: Renderer) -> Iterator[Line]:
+    for run in theorem.detail.runs:
+        entries = name(run.label)
+        if isinstance(run.source, Rows):
+            entries = fill("%s*(%s)", "%s^{*}(%s)", renderer.function(run.source.function), entries)
+        if run.largest in terms.subterms(theorem.detail.claim.sides()):
+            yield Line("One real unknown stands for a whole run:", fill("%s = max(%s)", r"%s = \max(%s)", name(run.largest.name), entries))
+
+
+def _cancellations(note: Decided, renderer: Renderer) -> Iterator[Line]:
+    """In each case, the named terms of the right side that the engine proves equal."""
+    (relation,), cut = note.theorem.detail.claim.relations, note.theorem.detail.pieces
+    labels = [label for label, _ in cut]
+    right = relation.right
+    fitting = [d for d in renderer.functions if d.cut == cut and not d.parameters]
+    by_text = {formulas_of(terms_of_function(d.function))[0].text: name(d.name) for d in fitting}
+    written = formulas_of(right.args)
+    names = {term: by_text.get(formula.text, formula) for term, formula in zip(right.args, written)}
+    for largest in note.cases:
+        top = terms.variable(largest)
+        assumed = tuple(Relation(top, ">=", terms.variable(o)) for o in note.cases if o != largest and o in labels)
+        groups: dict[Term, list[tuple[Rational, Term]]] = defaultdict(list)
+        for weight, term in zip(right.weights, right.args):
+            groups[next((g for g in groups if _equal(g, term, assumed)), term)].append((weight, term))
+        totals = {leader: sum(weight for weight, _ in members) for leader, members in groups.items()}
+        gone = [join([names[t] for _, t in groups[g]], " = ", " = ") for g, total in totals.items() if total == 0]
+        rest = [(total, leader) for leader, total in totals.items() if total]
+        yield Line(f"Case {largest} is the largest of {', '.join(note.cases)}:")
+        if gone:
+            yield Line("  equal terms cancel:", join(gone, ";  ", r";\quad "))
+        if _equal(terms.linear(rest, right.constant), relation.left, assumed):
+            left = signed_sum([(total, names[leader]) for total, leader in rest], right.constant)
+            yield Line("  what is left:", fill("%s = %s", "%s = %s", left, formulas_of([relation.left])[0]))
+
+
+def _equal(first: Term, second: Term, assumed: tuple[Relation, ...]) -> bool:
+    return isinstance(decide(Claim((Relation(first, "==", second),), assumed), Clock()), Proved)

@@ -1,0 +1,233 @@
+"""Functions of symbolic dimension, written in sympy and translated for the kernel."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import Any
+
+import sympy
+
+from tcheck.core.indices import Index, parameter
+from tcheck.core.language import RELU, Equal, Function, Matrix, Maximum, Rows, Slice, Stack, compose, substitute
+from tcheck.core.runs import Cut, Evaluation
+from tcheck.core.terms import Rational, Term
+from tcheck.syntax.errors import InputError
+from tcheck.syntax.expressions import Max, Min, as_sympy, expressions_of, relu
+from tcheck.syntax.from_sympy import number_of
+from tcheck.syntax.spelling import natural_order
+from tcheck.theory.index_formulas import index_formula
+from tcheck.theory.integers import index_of
+
+_serials = count()
+
+
+class Piece(sympy.AtomicExpr):
+    """A vector of inputs, or a function applied to some entries. To sympy it is an opaque number."""
+
+    is_commutative = True
+    label: str
+    length: Index
+    function: Function | None
+    entries: tuple[Any, ...]
+    serial: int
+    mentions: "tuple[Definition, ...]" = ()
+
+    def __new__(cls, label: str, length: Index, function: Function | None = None, entries: Sequence[Any] = ()) -> Any:
+        piece = sympy.AtomicExpr.__new__(cls)
+        piece.label, piece.length, piece.function, piece.entries = label, length, function, tuple(entries)
+        piece.serial = next(_serials)
+        return piece
+
+    def _hashable_content(self) -> tuple[int]:
+        return (self.serial,)
+
+    def _sympystr(self, printer: Any) -> str:
+        return self.label + (f"({', '.join(map(printer._print, self.entries))})" if self.function else "")
+
+
+def vector(name: str, length: Any) -> Any:
+    """`length` real inputs in a row. It can be passed on, or put under Max, but not indexed."""
+    return Piece(name, index_of(length))
+
+
+class Map:
+    """A function, with names for the pieces of its input. Call it on entries; compose with @."""
+
+    def __init__(self, function: Function, cut: Cut, name: str = "f", mentions: "Iterable[Definition]" = ()) -> None:
+        self.function, self.cut, self.name = function, cut, name
+        self.mentions = tuple(dict.fromkeys(mentions))  # the definitions that it was written with
+
+    def __call__(self, *entries: Any) -> Any:
+        listed = _flat(entries)
+        given = sum(map(_length, listed), Index())
+        if given != self.function.inputs:
+            wanted = index_formula(self.function.inputs)
+            raise InputError(f"{self.name} takes {wanted} inputs here, and is given {index_formula(given)}")
+        piece = Piece(self.name, self.function.outputs, self.function, listed)
+        piece.mentions = (*self.mentions, *_mentions(listed))
+        return piece
+
+    def __matmul__(self, inner: "Map") -> "Map":
+        return Map(compose(self.function, inner.function), inner.cut, f"{self.name}∘{inner.name}")
+
+    def written_out(self, entries: Sequence[Any] | None = None) -> Any:
+        """The sympy expression in x1, x2, ... or in the entries. The dimensions must be numbers."""
+        size = self.function.inputs
+        if size.parts or (entries is not None and len(entries) != size.constant):
+            raise InputError(f"{self.name} has {index_formula(size)} inputs, and is written out on just that many")
+        values = {f"x{position}": as_sympy(entry) for position, entry in enumerate(entries or (), 1)}
+        outputs = expressions_of(terms_of_function(self.function), values)
+        return outputs[0] if len(outputs) == 1 else sympy.Tuple(*outputs)
+
+
+class Definition(Map):
+    """A named function, or a family of them: T[a, b] picks one."""
+
+    def __init__(self, name: str, body: Map, over: Sequence[str], heading: str, about: str, implicit: bool) -> None:
+        super().__init__(body.function, body.cut, name, [self, *body.mentions])
+        self.parameters, self.heading, self.about, self.implicit = tuple(over), heading, about, implicit
+
+    def __getitem__(self, values: Any) -> Map:
+        listed = values if isinstance(values, tuple) else (values,)
+        if len(listed) != len(self.parameters):
+            raise InputError(f"{self.name} has the parameters [{', '.join(self.parameters)}]")
+        chosen = dict(zip(self.parameters, map(index_of, listed)))
+        cut = tuple((label, length.substitute(chosen)) for label, length in self.cut)
+        return Map(substitute(self.function, chosen), cut, self.name, self.mentions)
+
+
+def function(inputs: Sequence[Any], value: Any) -> Map:
+    """The function that sends the inputs (symbols and vectors) to an expression, or to a list of them."""
+    cut = tuple(map(_piece, inputs))
+    return Map(_Translation(cut).entries(_flat([value])), cut, mentions=_mentions(_flat([value])))
+
+
+def define(
+    name: str,
+    inputs: Sequence[Any],
+    value: Any,
+    *,
+    over: Sequence[Any] = (),
+    heading: str = "",
+    about: str = "",
+    implicit: bool = False,
+) -> Definition:
+    """A function that is shown by its name. With `implicit`, its parameters are left out where unchanged."""
+    return Definition(name, function(inputs, value), [symbol.name for symbol in over], heading, about, implicit)
+
+
+MAX = Definition("MAX", Map(Maximum(parameter("n")), (("x", parameter("n")),)), ["n"], "", "", False)
+
+
+def each(row: Map, entries: Any) -> Any:
+    """`row` applied to each consecutive group of the entries."""
+    listed, width = _flat([entries]), row.function.inputs.constant
+    total = sum(map(_length, listed), Index())
+    rows = Index(total.constant // width, frozenset((u, w // width) for u, w in total.parts if w // width))
+    return Map(Rows(rows, row.function), (), row.name, row.mentions)(*listed)
+
+
+def equation_of(equation: Any) -> tuple[Equal, Cut]:
+    """Both sides as functions of the inputs, taken in the order in which they first appear."""
+    if not isinstance(equation, sympy.Eq):
+        raise InputError(f"{equation} is not an equation; write tcheck.Eq(left, right)")
+    left, right = _flat([equation.lhs]), _flat([equation.rhs])
+    cut = tuple(dict.fromkeys(_inputs(left + right)))
+    translation = _Translation(cut)
+    return Equal(translation.entries(left), translation.entries(right)), cut
+
+
+def map_on(cut: Cut, entries: Sequence[Any]) -> Function:
+    return _Translation(cut).entries(entries)
+
+
+def numbered(size: Index) -> Cut:
+    return tuple((f"x{position + 1}", Index(1)) for position in range(size.constant))
+
+
+def terms_of_function(concrete: Function) -> list[Term]:
+    """The outputs of a function of fixed dimensions, as terms in x1, x2, ..."""
+    evaluation = Evaluation(numbered(concrete.inputs))
+    return [term for term in evaluation.apply(concrete, evaluation.input) if isinstance(term, Term)]
+
+
+def summands(expression: Any) -> tuple[list[tuple[Rational, Any]], Rational]:
+    """The weighted terms of a sum, positive ones first, and its constant."""
+    parts: list[tuple[Rational, Any]] = []
+    constant: Rational = 0
+    for term in sympy.Add.make_args(expression):
+        weight, rest = term.as_coeff_Mul()
+        if rest == 1:
+            constant += number_of(weight)
+        else:
+            parts.append((number_of(weight), rest))
+    return sorted(parts, key=lambda part: (part[0] < 0, natural_order(str(part[1])))), constant
+
+
+class _Translation:
+    def __init__(self, cut: Cut) -> None:
+        if len(dict(cut)) != len(cut):
+            raise InputError("two different inputs have one name; rename one")
+        self.cut, self.size = cut, sum((length for _, length in cut), Index())
+
+    def entries(self, entries: Sequence[Any]) -> Function:
+        return self._entry(entries[0]) if len(entries) == 1 else Stack(self.size, tuple(map(self._entry, entries)))
+
+    def _applied(self, outer: Function, entries: Sequence[Any]) -> Function:
+        whole = all(map(_is_input, entries)) and tuple(map(_piece, entries)) == self.cut
+        return outer if whole else compose(outer, self.entries(entries))
+
+    def _entry(self, entry: Any) -> Function:
+        if _is_input(entry):
+            if _piece(entry) not in self.cut:
+                raise InputError(f"{entry} is not among the inputs")
+            start = sum((length for _, length in self.cut[: self.cut.index(_piece(entry))]), Index())
+            return Slice(self.size, start, _length(entry))
+        if isinstance(entry, Piece) and entry.function:
+            return self._applied(entry.function, entry.entries)
+        if isinstance(entry, Max | sympy.Max):
+            return self._applied(Maximum(sum(map(_length, entry.args), Index())), entry.args)
+        if isinstance(entry, Min | sympy.Min):
+            return self._entry(-Max(*[-arg for arg in entry.args]))
+        if isinstance(entry, sympy.Abs):
+            return self._entry(Max(entry.args[0], -entry.args[0]))
+        if isinstance(entry, relu):
+            return self._applied(RELU, entry.args)
+        parts, constant = summands(entry)
+        if parts == [(1, entry)] or any(_length(term) != Index(1) for _, term in parts):
+            raise InputError(f"{entry} is not piecewise linear in single numbers; a vector cannot be added or scaled")
+        row = (*[weight for weight, _ in parts], constant)
+        return compose(Matrix((row,)), self.entries([term for _, term in parts]))
+
+
+def _flat(entries: Iterable[Any]) -> list[Any]:
+    listed = map(as_sympy, entries)
+    return [part for entry in listed for part in (_flat(entry) if isinstance(entry, sympy.Tuple) else [entry])]
+
+
+def _mentions(entries: Iterable[Any]) -> list[Definition]:
+    pieces = [piece for entry in entries for piece in sorted(entry.atoms(Piece), key=lambda piece: piece.serial)]
+    return [definition for piece in pieces for definition in piece.mentions if definition is not MAX]
+
+
+def _is_input(entry: Any) -> bool:
+    return isinstance(entry, sympy.Symbol) or (isinstance(entry, Piece) and entry.function is None)
+
+
+def _length(entry: Any) -> Index:
+    return entry.length if isinstance(entry, Piece) else Index(1)
+
+
+def _piece(entry: Any) -> tuple[str, Index]:
+    if not _is_input(entry) or entry.is_integer:
+        raise InputError(f"{entry} is not a real input; use a plain symbol or a vector")
+    return entry.label if isinstance(entry, Piece) else entry.name, _length(entry)
+
+
+def _inputs(entries: Iterable[Any]) -> Iterator[tuple[str, Index]]:
+    for entry in entries:
+        if _is_input(entry):
+            yield _piece(entry)
+        elif entry.is_Add:
+            yield from _inputs([term for _, term in summands(entry)[0]])
+        else:
+            yield from _inputs(entry.entries if isinstance(entry, Piece) else entry.args)

@@ -1,0 +1,98 @@
+"""Spaces of functions, and the statements that a result can claim."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tcheck.core import language
+from tcheck.core.indices import Index
+from tcheck.core.language import Class, Hypothesis, Judgement, Member, Net, Span, Variable
+from tcheck.core.runs import Cut
+from tcheck.syntax.errors import InputError
+from tcheck.theory.index_formulas import index_formula
+from tcheck.theory.notation import Definition, Map, equation_of
+from tcheck.theory.integers import conditions_of, index_of
+
+LINEAR, AFFINE = Net(Index(0), biases=False), Net(Index(0), biases=True)
+
+
+class Space(NamedTuple):
+    of: Class
+    inputs: Index
+    outputs: Index = Index(1)
+
+
+def ReLU(dimension: Any, depth: Any, outputs: Any = 1) -> Space:
+    """The functions on R^dimension that a network with `depth` hidden layers computes."""
+    return Space(Net(index_of(depth), biases=True), index_of(dimension), index_of(outputs))
+
+
+def CPWL(dimension: Any) -> Space:
+    return Space(language.CPWL(), index_of(dimension))
+
+
+def linear_maps(dimension: Any, outputs: Any) -> Space:
+    return Space(LINEAR, index_of(dimension), index_of(outputs))
+
+
+def span_of(outer: Map, dimension: Any, *, affine: bool = False) -> Space:
+    """The span of `outer` after the linear (or affine) maps on R^dimension."""
+    return Space(Span(outer.function, AFFINE if affine else LINEAR), index_of(dimension), outer.function.outputs)
+
+
+class SpanDefinition(NamedTuple):
+    """A name for the spans of a family. Call it with the family's parameters, then the dimension."""
+
+    family: Definition
+    heading: str = ""
+
+    def __call__(self, *values: Any) -> Space:
+        return span_of(self.family[values[:-1]], values[-1])
+
+
+def define_span(family: Definition, *, heading: str = "") -> SpanDefinition:
+    return SpanDefinition(family, heading)
+
+
+class Statement(NamedTuple):
+    hypotheses: tuple[Hypothesis, ...]
+    conclusion: Judgement
+    cut: Cut | None = None  # names for the inputs of the conclusion's function
+
+    def where(self, *conditions: Any) -> "Statement":
+        """With hypotheses on the parameters that hold for this statement alone."""
+        return self._replace(hypotheses=(*conditions_of(conditions), *self.hypotheses))
+
+
+def arbitrary(space: Space, name: str = "f") -> Map:
+    """A function variable with the dimensions of the space."""
+    return Map(Variable(name, space.inputs, space.outputs), (("x", space.inputs),), name)
+
+
+def member(function: Map, space: Space) -> Statement:
+    if (function.function.inputs, function.function.outputs) != (space.inputs, space.outputs):
+        found, wanted = [
+            f"R^({index_formula(part.inputs)}) to R^({index_formula(part.outputs)})" for part in (function.function, space)
+        ]
+        raise InputError(f"{function.name} maps {found}, but the members of the space map {wanted}")
+    return Statement((), Member(function.function, space.of), function.cut)
+
+
+def implies(*statements: Any) -> Statement:
+    """The last statement, under the others as hypotheses."""
+    *premises, last = map(statement_of, statements)
+    if any(premise.hypotheses for premise in premises):
+        raise InputError("a hypothesis must be one membership or one equation")
+    return last._replace(hypotheses=(*[premise.conclusion for premise in premises], *last.hypotheses))
+
+
+def subset(smaller: Space, larger: Space) -> Statement:
+    function = arbitrary(smaller)
+    return implies(member(function, smaller), member(function, larger))
+
+
+def statement_of(claim: Any) -> Statement:
+    return claim if isinstance(claim, Statement) else Statement((), *equation_of(claim))
+
+
+def statements_of(claims: Any) -> Sequence[Statement]:
+    return tuple(map(statement_of, claims if isinstance(claims, list) else [claims]))
