@@ -39,7 +39,7 @@ S = define(
 @result(
     "lemma",
     52,
-    "The substituted P terms",
+    "The P terms after S",
     given=SOME_ARGUMENT,
     claim=[member(P @ S, space(a + 1, b + 1, i + 4)) for P in (P1, P2, P3, P4)],
 )
@@ -57,7 +57,7 @@ def p_terms() -> list[Theorem]:
     ]
 
 
-@result("lemma", 53, "The substituted Q term", given=SOME_ARGUMENT, claim=member(Q @ S, space(a, b + 2, i + 4)))
+@result("lemma", 53, "The Q term after S", given=SOME_ARGUMENT, claim=member(Q @ S, space(a, b + 2, i + 4)))
 def q_term() -> Theorem:
     """After halving, the two sums are two new extras."""
     return in_span(Eq((Q @ S)(x), 2 * T[a, b + 2](y, z, (x1 + x2) / 2, (x3 + x4) / 2)))
@@ -66,7 +66,7 @@ def q_term() -> Theorem:
 @result(
     "lemma",
     54,
-    "The substituted R terms",
+    "The R terms after S",
     given=SOME_ARGUMENT,
     claim=[member(R @ S, space(a, b + 3, i + 4)) for R in (R13, R14, R23, R24)],
 )
@@ -81,11 +81,12 @@ def r_terms() -> list[Theorem]:
 @result(
     "theorem",
     55,
-    "Four extras into a block",
+    "Absorbing four extras",
     alias="claim 5",
     given=SOME_ARGUMENT,
     uses=[41, 48, 50, 51, 52, 53, 54],
     claim=member(T[a, b + 4], space(a + 1, b + 1, i + 4)),
+    remark="It also holds for a = b = 0.",
 )
 def absorb_four_extras(
     nine_terms: Known,
@@ -143,4 +144,7 @@ def iterate(one_step: Known) -> list[Theorem]:
         return one_step(reached, a=j, b=3**n - 3 * j - 2)
 
     claim = member(arbitrary(stage(j)), stage(j))
-    return [link(any_member(stage(j))), induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link)]
+    return [
+        link(any_member(stage(j))),
+        induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link),
+    ]

@@ -10,8 +10,8 @@ from tcheck.theory import (
     any_member,
     clog3,
     compose,
-    define,
     each,
+    function,
     implies,
     induction,
     member,
@@ -31,7 +31,7 @@ from .definitions import SOME_ARGUMENT, T, a, b, block, d, j, k, n, space, x1, x
 @result(
     "lemma",
     58,
-    "Depth passes to the span",
+    "Depth of the span",
     given=[*SOME_ARGUMENT, k >= 0, d >= 1],
     claim=implies(member(T[a, b], ReLU(4 * a + b, k)), subset(space(a, b, d), ReLU(d, k))),
 )
@@ -39,9 +39,6 @@ def depth_of_span() -> Theorem:
     """Neither a linear map in front nor a linear combination behind costs a layer."""
     shallow = suppose(member(T[a, b], ReLU(4 * a + b, k)))
     return termwise(any_member(space(a, b, d)), lambda inner: compose(shallow, inner))
-
-
-G = define("G", [y], each(block, y), over=[a])
 
 
 @result(
@@ -52,22 +49,23 @@ G = define("G", [y], each(block, y), over=[a])
     given=[a >= 1, b >= 0, k >= 0],
     uses=[12],
     claim=implies(member(T[0, a + b], ReLU(a + b, k)), member(T[a, b], ReLU(4 * a + b, k + 1))),
+    remark="a ≥ 0 and a + b ≥ 1 are enough.",
 )
 def blocks_in_one_layer(max_of_two: Known) -> Theorem:
     """One layer computes all the blocks side by side. What remains is a plain maximum."""
-    earlier = vector("y", 4 * j)
+    earlier, last = vector("y", 4 * j), (x1, x2, x3, x4)
     blocks = induction(
         j,
         0,
         a,
-        member(G[j], ReLU(4 * j, 1, outputs=j)),
-        base=network(Eq(G[0](), [])),
+        member(function([earlier], each(block, earlier)), ReLU(4 * j, 1, outputs=j)),
+        base=network(Eq(each(block, []), [])),
         step=lambda fewer: network(
-            Eq(G[j + 1](earlier, x1, x2, x3, x4), [G[j](earlier), block(x1, x2, x3, x4)]), fewer, max_of_two()
+            Eq(each(block, [earlier, last]), [each(block, earlier), block(last)]), fewer, max_of_two()
         ),
     )
     plain = suppose(member(T[0, a + b], ReLU(a + b, k)))
-    return network(Eq(T[a, b](y, z), T[0, a + b](G[a](y), z)), plain, blocks)
+    return network(Eq(T[a, b](y, z), T[0, a + b](each(block, y), z)), plain, blocks)
 
 
 MAIN = member(MAX[3**n + 2], ReLU(3**n + 2, n + 1))
@@ -81,9 +79,15 @@ MAIN = member(MAX[3**n + 2], ReLU(3**n + 2, n + 1))
     given=[n >= 1],
     uses=[42, 47, 57, 58, 59],
     claim=MAIN,
+    remark="Written out, the construction grows ninefold with each step of Lemma 57: 9 terms for MAX_5, "
+    "729 for MAX_11, and 9^9 for MAX_29.",
 )
 def main_theorem(
-    max_of_five: Known, no_blocks: Known, iterate: list[Known], depth_of_span: Known, blocks_in_one_layer: Known
+    max_of_five: Known,
+    no_blocks: Known,
+    iterate: list[Known],
+    depth_of_span: Known,
+    blocks_in_one_layer: Known,
 ) -> Theorem:
     """One more layer triples the reach: a wide maximum is a combination of maxima of blocks."""
     _, whole_chain = iterate
@@ -118,7 +122,7 @@ DEPTH = clog3(n - 1) + 1
 @result(
     "theorem",
     62,
-    "Depth of CPWL functions",
+    "All CPWL functions",
     alias="theorem 2",
     given=[n >= 3],
     uses=[6, 15, 61],
@@ -142,6 +146,9 @@ def all_functions(networks_are_cpwl: Known, wang_sun: Known, any_maximum: Known)
     uses=[60],
     weights="dyadic",
     claim=MAIN,
+    remark="The chapter's list of gadget weights leaves out 2, which occurs in 2·x5 and does no harm. Its "
+    "argument needs the earlier lemmas over Z[1/2], not only over R; here they are proved over every such ring. "
+    "Its aside on a lower bound is not checked.",
 )
 def dyadic_weights(main_theorem: Known) -> Theorem:
     """The kernel tracks each denominator in the proof of Theorem 60, and only powers of 2 occur."""

@@ -24,7 +24,7 @@ from tcheck.theory import (
 from .definitions import SOME_ARGUMENT, T, a, b, d, space, x1, x2, x3, x4, y, z
 
 
-@result("lemma", 47, "T without blocks is MAX", given=[b >= 1], claim=Eq(T[0, b](z), MAX[b](z)))
+@result("lemma", 47, "T without blocks", given=[b >= 1], claim=Eq(T[0, b](z), MAX[b](z)))
 def no_blocks() -> Theorem:
     """Only the extra arguments are left under the maximum."""
     return identity()
@@ -33,7 +33,7 @@ def no_blocks() -> Theorem:
 @result(
     "lemma",
     48,
-    "Splitting off four extras",
+    "Four extras split off",
     given=SOME_ARGUMENT,
     claim=Eq(T[a, b + 4](y, z, x1, x2, x3, x4), Max(x1, x2, x3, x4, T[a, b](y, z))),
 )
@@ -51,7 +51,9 @@ f, L = arbitrary(space(a, b, d)), arbitrary(linear_maps(source, d), "L")
     49,
     "Linear precomposition",
     given=[*SOME_ARGUMENT, d >= 1, source >= 1],
-    claim=implies(member(f, space(a, b, d)), member(L, linear_maps(source, d)), member(f @ L, space(a, b, source))),
+    claim=implies(
+        member(f, space(a, b, d)), member(L, linear_maps(source, d)), member(f @ L, space(a, b, source))
+    ),
 )
 def precompose() -> Theorem:
     """In each term of f, the inner map followed by L is one linear map."""
@@ -65,6 +67,7 @@ def precompose() -> Theorem:
     "Adding an extra",
     given=[a >= 0, b >= 1, d >= 1],
     claim=subset(space(a, b, d), space(a, b + 1, d)),
+    remark="It also holds for b = 0 and a ≥ 1: the extra x1 + x3 never exceeds the first block.",
 )
 def add_an_extra() -> Theorem:
     """The new extra repeats the first one."""
@@ -75,7 +78,7 @@ def add_an_extra() -> Theorem:
 @result(
     "lemma",
     51,
-    "Two extras into a block",
+    "Absorbing two extras",
     given=[a >= 0, b >= 2, d >= 1],
     claim=subset(space(a, b, d), space(a + 1, b - 2, d)),
 )

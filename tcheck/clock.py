@@ -24,7 +24,6 @@ class Clock:
         self.deadline = time.monotonic() + (NO_LIMIT if timeout is None else timeout)
         self.progress = progress
         self.work = 0
-        self.cases = 0
         self._limit = NO_LIMIT
 
     def tick(self) -> None:
@@ -35,7 +34,7 @@ class Clock:
             if time.monotonic() > self.deadline:
                 raise OutOfTime
             if self.progress:
-                self.progress(self.cases)
+                self.progress(self.work)
 
     @contextmanager
     def attempt(self, budget: int) -> Iterator[None]:

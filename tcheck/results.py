@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tcheck.core.terms import Rational
+from tcheck.core.terms import Claim, Rational, check_counterexample
 from tcheck.syntax.errors import printable, shortened
 from tcheck.syntax.formulas import Formula
 from tcheck.syntax.numbers import write_number
@@ -40,6 +40,15 @@ class Counterexample:
     left: Fraction
     right: Fraction
     parameters: dict[str, int] | None = None  # for a result
+    _claim: Claim | None = field(default=None, repr=False, compare=False)  # the relation that fails
+
+    @classmethod
+    def of(
+        cls, claim: Claim, point: Mapping[str, Rational], parameters: dict[str, int] | None = None
+    ) -> "Counterexample":
+        link, left, right = check_counterexample(claim, point)
+        failing = claim._replace(relations=claim.relations[link : link + 1])
+        return cls(Point.of(point), Fraction(left), Fraction(right), parameters, failing)
 
     def __str__(self) -> str:
         place = str(self.point)
@@ -50,7 +59,11 @@ class Counterexample:
         return f"at {place}:  {values}" if place else values
 
     def as_json(self) -> dict[str, Any]:
-        values = {"point": self.point.as_json(), "left": write_number(self.left), "right": write_number(self.right)}
+        values = {
+            "point": self.point.as_json(),
+            "left": write_number(self.left),
+            "right": write_number(self.right),
+        }
         return values if self.parameters is None else {"parameters": self.parameters, **values}
 
 
@@ -96,7 +109,10 @@ class Outcome(Shown):
         raise NotImplementedError
 
     def _details(self) -> list[str]:
-        return [*printable(self.reason).splitlines(), *([str(self.counterexample)] if self.counterexample else [])]
+        return [
+            *printable(self.reason).splitlines(),
+            *([str(self.counterexample)] if self.counterexample else []),
+        ]
 
     def as_json(self) -> dict[str, Any]:
         found = self.counterexample and self.counterexample.as_json()
@@ -122,7 +138,11 @@ class Verdict(Outcome):
         return [*assumed, *super()._details(), *([] if self.counterexample else [f"variables: {names}"])]
 
     def as_json(self) -> dict[str, Any]:
-        return {"claim": self.claim, "variables": self.variables, "assumptions": self.assumptions} | super().as_json()
+        return {
+            "claim": self.claim,
+            "variables": self.variables,
+            "assumptions": self.assumptions,
+        } | super().as_json()
 
 
 class WeightedPoint(NamedTuple):
@@ -148,7 +168,9 @@ class SpanVerdict(Outcome):
         return f"{self.status}  {shortened(printable(self.target), 200)} {verb} a combination of the generators{summed}"
 
     def _details(self) -> list[str]:
-        rows = [(c, shortened(printable(text), 200)) for c, text in zip(self.coefficients or [], self.generators)]
+        rows = [
+            (c, shortened(printable(text), 200)) for c, text in zip(self.coefficients or [], self.generators)
+        ]
         rows += [(weight, f"at {point}") for weight, point in self.obstruction or []]
         width = max((len(write_number(number)) for number, _ in rows), default=0)
         table = [f"{write_number(number):>{width}}  {text}" for number, text in rows]
@@ -159,7 +181,9 @@ class SpanVerdict(Outcome):
         if self.coefficients is not None:
             data["coefficients"] = list(map(write_number, self.coefficients))
         if self.obstruction is not None:
-            data["obstruction"] = [{"weight": write_number(w), "point": p.as_json()} for w, p in self.obstruction]
+            data["obstruction"] = [
+                {"weight": write_number(w), "point": p.as_json()} for w, p in self.obstruction
+            ]
         return data
 
 
@@ -249,7 +273,9 @@ class Result(Outcome):
     def as_json(self) -> dict[str, Any]:
         data = {"id": self.id, "kind": self.kind, "title": self.title, "statement": self.statement}
         shown = [str(line) for section in self._instance for line in section.lines]
-        instance = {} if self.instance is None else {"instance": {"parameters": self.instance, "lines": shown}}
+        instance = (
+            {} if self.instance is None else {"instance": {"parameters": self.instance, "lines": shown}}
+        )
         return data | {"uses": self.uses, "cites": self.cites} | super().as_json() | instance
 
 
@@ -290,7 +316,11 @@ class Graph(Shown):
 
     def __repr__(self) -> str:
         return "\n".join(
-            printable(entry.name + " (cited)" * entry.cited + (f" uses {', '.join(entry.uses)}" if entry.uses else ""))
+            printable(
+                entry.name
+                + " (cited)" * entry.cited
+                + (f" uses {', '.join(entry.uses)}" if entry.uses else "")
+            )
             for entry in self.entries.values()
         )
 

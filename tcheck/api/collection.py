@@ -1,5 +1,6 @@
 """The results that a call can name: the chapter's, and those of some files."""
 
+import os
 from collections.abc import Iterable
 
 from tcheck.api.limits import clock_for
@@ -29,7 +30,8 @@ class Collection:
     """The chapter, with the results of some files. Those are the wanted ones; without files, the chapter's are."""
 
     def __init__(self, sources: Iterable[Source] = ()) -> None:
-        own = [d for s in dict.fromkeys(sources) for d in ([s] if isinstance(s, Declaration) else load(s))]
+        listed = [sources] if isinstance(sources, str | os.PathLike | Declaration) else dict.fromkeys(sources)
+        own = [d for s in listed for d in ([s] if isinstance(s, Declaration) else load(s))]
         self.dependencies = Dependencies([*chapter(), *own])
         self.wanted = [declaration.id for declaration in own or chapter()]
 

@@ -40,7 +40,9 @@ def recheck(path: Path, timeout: float | None) -> tuple[list[str], list[Verdict]
             raise proof_file.Malformed('it needs one entry of "proofs" for each claim')
         return reader.definitions, [_replay(claim, proof, timeout) for claim, proof in zip(claims, proofs)]
     except proof_file.Malformed as error:
-        raise InputError(f"{name_of(path)} is damaged: {error}. Write it again with tcheck prove --proof") from None
+        raise InputError(
+            f"{name_of(path)} is damaged: {error}. Write it again with tcheck prove --proof"
+        ) from None
 
 
 def _replay(written: Written, data: Any, timeout: float | None) -> Verdict:
@@ -48,11 +50,16 @@ def _replay(written: Written, data: Any, timeout: float | None) -> Verdict:
         problem = Problem(written.claim, clock_for(timeout).tick)
         problem.check(proof_file.decode(problem.atoms, data))
         witness = data.get("witness")
-        require(isinstance(witness, dict) and witness.keys() == problem.atoms.variables.keys(), "no witness fits the variables")
+        require(
+            isinstance(witness, dict) and witness.keys() == problem.atoms.variables.keys(),
+            "no witness fits the variables",
+        )
         point = {name: read_number(value) for name, value in witness.items()}
         require(all(a.holds_at(point) for a in written.claim.assumptions), "the witness breaks an assumption")
     except Rejected as error:
-        return verdict_on(written, FAILED, reason=f"the proof is rejected: {error}\nthe claim itself is not decided by this")
+        return verdict_on(
+            written, FAILED, reason=f"the proof is rejected: {error}\nthe claim itself is not decided by this"
+        )
     except OutOfTime:
         return verdict_on(written, UNDECIDED, reason=OUT_OF_TIME)
     return verdict_on(written, VERIFIED)

@@ -56,7 +56,10 @@ class Graphs:
             degrees[j] -= (colours[i] * (weight * sign + 4099) % 1009 + 1) * 1024
         order = sorted(range(self.n), key=degrees.__getitem__)
         label = sorted(range(self.n), key=order.__getitem__)
-        moved = [(label[i], label[j], sign * w) if label[i] < label[j] else (label[j], label[i], sign * w) for i, j, w in edges]
+        moved = [
+            (label[i], label[j], sign * w) if label[i] < label[j] else (label[j], label[i], sign * w)
+            for i, j, w in edges
+        ]
         key = tuple(sorted(moved))
         found = self._numbers.get(key)
         if found is None:
@@ -70,14 +73,19 @@ class Graphs:
     def expand(self, graph: int) -> tuple[Move, ...]:
         """The ways to delete one vertex that has an edge."""
         if graph & 1:
-            found = [(-degree, rest ^ 1, count) for degree, rest, count in self.moves[graph ^ 1] or self.expand(graph ^ 1)]
+            found = [
+                (-degree, rest ^ 1, count)
+                for degree, rest, count in self.moves[graph ^ 1] or self.expand(graph ^ 1)
+            ]
         else:
             self.tick()
             edges, degrees = self._edges[graph // 2], defaultdict[int, int](int)
             for i, j, weight in edges:
                 degrees[i] += weight
                 degrees[j] += weight if i != j else 0
-            counts = Counter([(d, self.number([e for e in edges if e[0] != v != e[1]])) for v, d in degrees.items()])
+            counts = Counter(
+                [(d, self.number([e for e in edges if e[0] != v != e[1]])) for v, d in degrees.items()]
+            )
             found = [(degree, rest, count) for (degree, rest), count in counts.items()]
         moves = self.moves[graph] = tuple(found)
         return moves
@@ -86,7 +94,9 @@ class Graphs:
         """Delete one of the remaining vertices in every way: coefficients by degree, then by graph."""
         following: dict[int, dict[int, int]] = defaultdict(dict)
         sizes, moves = self.sizes, self.moves
-        following[0] = {graph: c * (vertices - sizes[graph]) for graph, c in state.items() if sizes[graph] < vertices}
+        following[0] = {
+            graph: c * (vertices - sizes[graph]) for graph, c in state.items() if sizes[graph] < vertices
+        }
         for graph, coefficient in state.items():
             for degree, rest, count in moves[graph] or self.expand(graph):
                 table = following[degree]
@@ -107,23 +117,32 @@ class SymmetricSum:
         for coefficient, first, second in pairs:
             tick()
             require(len(first) == len(second), "the two sides of a pair have different lengths")
-            require(all(1 <= v <= n for edge in (*first, *second) for v in edge), "a vertex is not between 1 and n")
+            require(
+                all(1 <= v <= n for edge in (*first, *second) for v in edge),
+                "a vertex is not between 1 and n",
+            )
             half = coefficient.numerator * self.scale // (2 * coefficient.denominator)
             signed: Counter[tuple[int, int]] = Counter((min(edge) - 1, max(edge) - 1) for edge in second)
             signed.subtract((min(edge) - 1, max(edge) - 1) for edge in first)
-            self.start[self.graphs.number([(i, j, weight) for (i, j), weight in signed.items() if weight])] += half
+            self.start[
+                self.graphs.number([(i, j, weight) for (i, j), weight in signed.items() if weight])
+            ] += half
             self.longest = max(self.longest, sum(map(abs, signed.values())))
             own_loops = sum(i == j for i, j in (*first, *second))
             loops, links = loops + half * own_loops, links + half * (2 * len(first) - own_loops)
         # In how many orderings a loop, or another edge, takes its value from place k.
-        self.mean = [loops * factorial(n - 1) + links * 2 * (n - k) * factorial(max(n - 2, 0)) for k in range(1, n + 1)]
+        self.mean = [
+            loops * factorial(n - 1) + links * 2 * (n - k) * factorial(max(n - 2, 0)) for k in range(1, n + 1)
+        ]
 
     def defects(self) -> Iterator[Hinge]:
         """Each hinge that does not cancel, then () if the linear part is not x1. Nothing means verified."""
         linear, pooled = list(self.mean), defaultdict[Hinge, int](int)
         for hinge, coefficient in self._walk((), self.start):
             if min(accumulate(hinge)) >= 0:  # w.x >= 0 on the whole cone
-                linear = [total + coefficient * entry if entry else total for total, entry in zip(linear, hinge)]
+                linear = [
+                    total + coefficient * entry if entry else total for total, entry in zip(linear, hinge)
+                ]
             elif (size := gcd(*hinge)) > 1 or 2 * sum(map(abs, hinge)) <= self.longest:
                 pooled[tuple([entry // size for entry in hinge])] += coefficient * size
             else:  # no multiple of it is short enough to occur, so nothing else can cancel it
@@ -166,5 +185,7 @@ class SymmetricSum:
                 for degree, table in self.graphs.step(state, remaining).items():
                     merged[value + degree * height].update(table)
             states, remaining = dict(merged), remaining - 1
-        hinges = factorial(remaining) * sum(abs(value) * sum(state.values()) for value, state in states.items())
+        hinges = factorial(remaining) * sum(
+            abs(value) * sum(state.values()) for value, state in states.items()
+        )
         return Fraction(hinges + sum(weight * x for weight, x in zip(self.mean, ordered)), self.scale)

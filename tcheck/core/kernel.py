@@ -121,7 +121,9 @@ def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
     return _derive("cut", [lemma, theorem], theorem.conclusion, [*lemma.hypotheses, *rest])
 
 
-def instantiate(theorem: Theorem, indices: Mapping[str, Index], functions: Mapping[str, Function] = {}) -> Theorem:
+def instantiate(
+    theorem: Theorem, indices: Mapping[str, Index], functions: Mapping[str, Function] = {}
+) -> Theorem:
     """Γ ⊢ φ gives Γσ ⊢ φσ. Fails unless each occurrence of a variable has its replacement's dimensions."""
     images = {h: substitute(h, indices, functions) for h in theorem.hypotheses}
     conclusion = substitute(theorem.conclusion, indices, functions)
@@ -144,14 +146,18 @@ def rewrite(equation: Theorem, theorem: Theorem) -> Theorem:
     raise Misused("rewrite: {} is no equation for the outer part of {}", sides, function)
 
 
-def restate(theorem: Theorem, hypotheses: Sequence[Hypothesis], conclusion: Judgement, prover: Prover) -> Theorem:
+def restate(
+    theorem: Theorem, hypotheses: Sequence[Hypothesis], conclusion: Judgement, prover: Prover
+) -> Theorem:
     """Γ ⊢ φ gives Γ′ ⊢ φ′, if Γ′ entails Γ, that φ′ is φ up to equal indices, and that its terms make sense."""
     known = [h.index for h in hypotheses if isinstance(h, Condition)]
 
     def same(first: Node, second: Node) -> bool:
         pairs = paired_indices(first, second)
         gaps = {one - other for one, other in pairs or ()}
-        return pairs is not None and all(follows(gap * sign, known, prover) for gap in gaps for sign in (1, -1))
+        return pairs is not None and all(
+            follows(gap * sign, known, prover) for gap in gaps for sign in (1, -1)
+        )
 
     if not same(theorem.conclusion, conclusion):
         raise Misused("the proof shows {}, which is not {}", theorem.conclusion, conclusion)
@@ -184,7 +190,9 @@ def induct(name: str, low: Index, high: Index, claim: Judgement, base: Theorem, 
     for hypothesis in (*kept, Condition(low), Condition(high)):
         if name in parameters_in(hypothesis):
             raise Misused("induct: the induction variable escapes into {}", hypothesis)
-    return _derive("induct", [base, step], substitute(claim, {name: high}), kept, detail=(name, low, high, claim))
+    return _derive(
+        "induct", [base, step], substitute(claim, {name: high}), kept, detail=(name, low, high, claim)
+    )
 
 
 def decide(left: Function, right: Function, pieces: Cut, prover: Prover) -> Theorem:
@@ -219,7 +227,9 @@ def compose(outer: Theorem, inner: Theorem) -> Theorem:
 def stack(inputs: Index, members: Sequence[Theorem], net: Net) -> Theorem:
     """Each f_i ∈ Net(k_i) gives k_i ≤ k ⊢ (f_1, ..., f_m) ∈ Net(k). A stack of one function is that function."""
     parts = [_membership(member, Net) for member in members]
-    require(type(net) is Net and (net.biases or not any(c.biases for _, c in parts)), "stack: biases are lost")
+    require(
+        type(net) is Net and (net.biases or not any(c.biases for _, c in parts)), "stack: biases are lost"
+    )
     stacked = Stack(inputs, tuple(f for f, _ in parts))
     shallow = [Condition(net.depth - part.depth) for _, part in parts]
     return _derive("stack", members, Member(parts[0][0] if len(parts) == 1 else stacked, net), extra=shallow)

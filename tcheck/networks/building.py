@@ -37,7 +37,9 @@ def for_maximum(inputs: int, derivations: Derivations) -> tuple[Network, Term]:
     names = tuple(f"x{position + 1}" for position in range(inputs))
     atoms = maxima.circuits.atoms
     layers = layered(atoms, maxima.of(entries)[0], [atoms.variable(name) for name in names])
-    network = _compared(Network(names, layers, f"MAX_{inputs}"), inputs, inputs, "Corollary 61", "N = 4", maxima)
+    network = _compared(
+        Network(names, layers, f"MAX_{inputs}"), inputs, inputs, "Corollary 61", "N = 4", maxima
+    )
     return network, terms.maximum(list(map(terms.variable, names)))
 
 
@@ -57,11 +59,15 @@ def for_expression(text: str, expression: Term, derivations: Derivations, clock:
     return _compared(network, len(names) + 1, longest, "Theorem 62", "3 variables", maxima)
 
 
-def _compared(network: Network, widest: int, longest: int, source: str, start: str, maxima: Maxima) -> Network:
+def _compared(
+    network: Network, widest: int, longest: int, source: str, start: str, maxima: Maxima
+) -> Network:
     """With the chapter's bound for maxima of `widest` numbers, and a tree's depth for the `longest` that occurs."""
     remarks = list(network._remarks)
     if sum(maxima.used.values()) > 1:
-        remarks.append("composed of " + ", ".join(f"{n:,} × MAX_{size}" for size, n in sorted(maxima.used.items())))
+        remarks.append(
+            "composed of " + ", ".join(f"{n:,} × MAX_{size}" for size, n in sorted(maxima.used.items()))
+        )
     bound = clog3(Index(widest - 2)).constant + 1 if widest >= 4 else None
     if bound is not None and network.hidden_layers > bound:
         remarks.append(
@@ -69,10 +75,14 @@ def _compared(network: Network, widest: int, longest: int, source: str, start: s
             f"terms, far past the limit of {MOST_NEURONS:,} neurons"
         )
     name = source if bound is not None else f"{source} starts at {start}"
-    return replace(network, bound=bound, tree=(longest - 1).bit_length(), _bound_name=name, _remarks=tuple(remarks))
+    return replace(
+        network, bound=bound, tree=(longest - 1).bit_length(), _bound_name=name, _remarks=tuple(remarks)
+    )
 
 
-def checked(network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None) -> Network:
+def checked(
+    network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None
+) -> Network:
     """Spot-check the weights, then try to prove from them alone that the network computes the target."""
     _spot_check(network, target, network.inputs)
     if seconds is not None or network.neurons <= PROOF_NEURONS:

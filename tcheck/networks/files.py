@@ -41,14 +41,21 @@ def _write_json(path: Path, inputs: Sequence[str], layers: Sequence[Layer]) -> N
         }
         for layer in layers
     ]
-    write_whole(path, json.dumps({"format": FORMAT, "version": VERSION, "inputs": inputs, "layers": written}) + "\n")
+    write_whole(
+        path, json.dumps({"format": FORMAT, "version": VERSION, "inputs": inputs, "layers": written}) + "\n"
+    )
 
 
 def read(path: Path) -> tuple[tuple[str, ...], tuple[Layer, ...]]:
     data = read_versioned(path, FORMAT, VERSION)
     inputs, written = data.get("inputs"), data.get("layers")
     named = isinstance(inputs, list) and all(isinstance(name, str) and name for name in inputs)
-    if not isinstance(inputs, list) or not named or len(set(inputs)) != len(inputs) or len(inputs) > MOST_VARIABLES:
+    if (
+        not isinstance(inputs, list)
+        or not named
+        or len(set(inputs)) != len(inputs)
+        or len(inputs) > MOST_VARIABLES
+    ):
         raise InputError(f'{name_of(path)}: "inputs" must list at most {MOST_VARIABLES:,} different names')
     if not isinstance(written, list) or not written:
         raise InputError(f'{name_of(path)}: "layers" must list at least one layer')
@@ -66,7 +73,12 @@ def read(path: Path) -> tuple[tuple[str, ...], tuple[Layer, ...]]:
 
 
 def _layer(data: Any, columns: int) -> Layer:
-    if not isinstance(data, dict) or type(data.get("size")) is not int or data["size"] < 1 or "weights" not in data:
+    if (
+        not isinstance(data, dict)
+        or type(data.get("size")) is not int
+        or data["size"] < 1
+        or "weights" not in data
+    ):
         raise InputError('a layer needs a positive "size" and its "weights"')
     size = data["size"]
     return Layer(size, _entries(data["weights"], (size, columns)), _entries(data.get("biases", []), (size,)))
@@ -80,7 +92,9 @@ def _entries(written: Any, shape: tuple[int, ...]) -> Any:
         fits = isinstance(entry, list) and len(entry) == len(shape) + 1
         if not fits or not all(type(index) is int and 0 <= index < size for index, size in zip(entry, shape)):
             bounds = " and ".join(map(str, shape))
-            raise InputError(f"the entry {shortened(repr(entry))} needs indices from 0 and below {bounds}, then a number")
+            raise InputError(
+                f"the entry {shortened(repr(entry))} needs indices from 0 and below {bounds}, then a number"
+            )
         if tuple(entry[:-1]) in found:
             raise InputError(f"the place {entry[:-1]} is given twice; keep one")
         found[tuple(entry[:-1])] = read_number(entry[-1])
@@ -108,7 +122,9 @@ def matrices(columns: int, layers: Sequence[Layer], dtype: Any) -> list[tuple[An
 
     sizes = [columns, *[layer.size for layer in layers]]
     if (entries := sum(a * b for a, b in zip(sizes, sizes[1:]))) > MOST_DENSE_ENTRIES:
-        raise InputError(f"dense matrices would have {entries:,} entries, past the limit of {MOST_DENSE_ENTRIES:,}; use JSON")
+        raise InputError(
+            f"dense matrices would have {entries:,} entries, past the limit of {MOST_DENSE_ENTRIES:,}; use JSON"
+        )
     found = []
     try:
         with numpy.errstate(over="raise"):
@@ -129,7 +145,10 @@ def _write_onnx(path: Path, inputs: Sequence[str], layers: Sequence[Layer]) -> N
 
     nodes, constants, value = [], [], "input"
     for position, (weights, biases) in enumerate(matrices(len(inputs), layers, "float32"), 1):
-        constants += [numpy_helper.from_array(weights, f"W{position}"), numpy_helper.from_array(biases, f"b{position}")]
+        constants += [
+            numpy_helper.from_array(weights, f"W{position}"),
+            numpy_helper.from_array(biases, f"b{position}"),
+        ]
         total = "output" if position == len(layers) else f"sum{position}"
         nodes.append(helper.make_node("Gemm", [value, f"W{position}", f"b{position}"], [total], transB=1))
         if position < len(layers):
@@ -139,6 +158,10 @@ def _write_onnx(path: Path, inputs: Sequence[str], layers: Sequence[Layer]) -> N
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", size])]
         for name, size in (("input", len(inputs)), ("output", layers[-1].size))
     ]
-    graph = helper.make_graph(nodes, "tcheck", ends[0], ends[1], constants, doc_string=f"inputs: {', '.join(inputs)}")
-    model = helper.make_model(graph, producer_name="tcheck", ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
+    graph = helper.make_graph(
+        nodes, "tcheck", ends[0], ends[1], constants, doc_string=f"inputs: {', '.join(inputs)}"
+    )
+    model = helper.make_model(
+        graph, producer_name="tcheck", ir_version=8, opset_imports=[helper.make_opsetid("", 13)]
+    )
     write_whole(path, model.SerializeToString())

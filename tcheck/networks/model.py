@@ -8,12 +8,12 @@ from typing import Any
 from tcheck.core import terms
 from tcheck.core.terms import Rational, Term
 from tcheck.networks import files
-from tcheck.results import Shown
+from tcheck.results import Line, Shown
 from tcheck.syntax.errors import InputError, printable, shortened
-from tcheck.syntax.expressions import as_sympy, expressions_of
+from tcheck.syntax.expressions import expressions_of
 from tcheck.syntax.files import Path
-from tcheck.syntax.from_sympy import number_of
-from tcheck.syntax.numbers import read_number
+from tcheck.syntax.formulas import Formula
+from tcheck.syntax.from_sympy import exact_number
 
 PROVED, SPOT_CHECKED, UNCHECKED = "proved", "spot-checked", "unchecked"
 _CHECKS = {
@@ -52,13 +52,17 @@ class Network(Shown):
 
     def evaluate(self, *point: Any) -> Any:
         """The exact value at a point: numbers in the order of `inputs`, a list of them, or a dict by name."""
-        given = point[0] if len(point) == 1 and hasattr(point[0], "__len__") and not isinstance(point[0], str) else point
+        given = (
+            point[0]
+            if len(point) == 1 and hasattr(point[0], "__len__") and not isinstance(point[0], str)
+            else point
+        )
         if isinstance(given, Mapping):
             named = {str(name): value for name, value in given.items()}
             given = [named[name] for name in self.inputs if name in named]
         if len(given) != len(self.inputs):
             raise InputError(f"the network takes a value for each of {shortened(', '.join(self.inputs))}")
-        values = [_exact(value) for value in given]
+        values = [exact_number(value) for value in given]
         for position, layer in enumerate(self.layers, 1):
             sums: list[Rational] = [0] * layer.size
             for row, bias in layer.biases:
@@ -95,7 +99,12 @@ class Network(Shown):
         return values
 
     def _numbers(self) -> Iterator[Rational]:
-        return (entry[-1] for layer in self.layers for entries in (layer.weights, layer.biases) for entry in entries)
+        return (
+            entry[-1]
+            for layer in self.layers
+            for entries in (layer.weights, layer.biases)
+            for entry in entries
+        )
 
     def _facts(self) -> list[tuple[str, str]]:
         beside = [f"{self._bound_name}: {self.bound}" if self.bound is not None else self._bound_name]
@@ -115,6 +124,14 @@ class Network(Shown):
     def _title(self) -> str:
         return f"ReLU network for {shortened(printable(self.target), 200)}" if self.target else "ReLU network"
 
+    def _lines(self) -> list[Line]:
+        shape = f"{len(self.inputs)},{self.hidden_layers}"
+        member = Formula(f"ReLU_{{{shape}}}", rf"\mathrm{{ReLU}}_{{{shape}}}")
+        return [
+            Line("It computes a member of", member),
+            *[Line(f"{label}: {fact}") for label, fact in self._facts()],
+        ]
+
     def __repr__(self) -> str:
         return "\n  ".join([self._title(), *[f"{label:<15} {fact}" for label, fact in self._facts()]])
 
@@ -132,12 +149,3 @@ class Network(Shown):
             "check": self.check,
             "notes": list(self._remarks),
         }
-
-
-def _exact(value: Any) -> Rational:
-    if isinstance(value, int | Fraction | str):
-        return read_number(value)
-    number = as_sympy(value)
-    if not (number.is_Rational or number.is_Float):
-        raise InputError(f"{value} is not a finite rational number")
-    return number_of(number)

@@ -52,7 +52,6 @@ class CaseSearch:
 
     def _enter(self, case: Case, added: Sequence[Fact]) -> Closed:
         """Close the case once these facts are added to it."""
-        self.clock.cases += 1
         facts = case.facts.union(added)
         try:
             region = case.region.within(added)
@@ -66,7 +65,9 @@ class CaseSearch:
         form, *images = self.atoms.rewrite([case.goal.form, *[form for form, _ in case.bent]], pruner)
         if not pruner.drops:
             return self._recall(case)
-        changed = {(new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old}
+        changed = {
+            (new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old
+        }
         unchanged = tuple(fact for fact, new in zip(case.bent, images) if new == fact[0])
         pruned = case._replace(goal=Goal(form, case.goal.sign), bent=unchanged)
         if changed and not is_settled(pruned.goal):

@@ -125,7 +125,9 @@ class Solver:
         scale = max(total, default=(ONE, 0))[1] // max(goal.form, default=(ONE, 1))[1]
         if scale <= 0 or total != times(scale, goal.form):
             return None
-        proofs = [self.solve(Goal(minus(wires[high], wires[low]), ">="), facts) for high, low in lattice.orders]
+        proofs = [
+            self.solve(Goal(minus(wires[high], wires[low]), ">="), facts) for high, low in lattice.orders
+        ]
         return steps.ZeroOne(scale, lattice, tuple(proofs))
 
     def _flattened(self, goal: Goal, tester: Tester) -> tuple[tuple[int, ...], Goal] | None:
@@ -145,7 +147,9 @@ class Solver:
     def _by_structure(self, goal: Goal, facts: Facts, tester: Tester) -> Step:
         if proof := self._by_parts(goal, facts, tester):
             return proof
-        classes = structure.symmetric_classes(self.atoms, goal, facts) if len(tester.evaluate.nodes) > 12 else []
+        classes = (
+            structure.symmetric_classes(self.atoms, goal, facts) if len(tester.evaluate.nodes) > 12 else []
+        )
         if not classes:
             self._probe_strays(goal, facts, tester)
         ordered = facts.union(*map(descending, classes))

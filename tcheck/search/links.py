@@ -32,7 +32,9 @@ def prove_by_links(equation: Relation, links: Sequence[Link], clock: Clock) -> N
     proofs: list[steps.Step] = [steps.Cancel()]
     for weight, left, right, orders in links:
         sides = Relation(linear([(weight, left)]), "==", linear([(weight, right)]))
-        normal = problem.atoms.normalise([sides.left, sides.right, left, right, *[t for pair in orders for t in pair]])
+        normal = problem.atoms.normalise(
+            [sides.left, sides.right, left, right, *[t for pair in orders for t in pair]]
+        )
         parts.append(combine_scaled([(1, normal[sides.left]), (-1, normal[sides.right])]))
         lattice = lattice_of(sides, orders, normal)
         small = lattice if lattice and len(lattice.leaves) <= MOST_LEAVES else None

@@ -43,7 +43,9 @@ def termwise_bound(atoms: Atoms, denied: Fact) -> Weights | None:
 
 
 def _guesses(atoms: Atoms, nodes: list[int]) -> Iterator[list[list[Form]]]:
-    yield [[min(atoms.arguments[node], key=lambda arg: (constant_of(arg) is None, len(arg)))] for node in nodes]
+    yield [
+        [min(atoms.arguments[node], key=lambda arg: (constant_of(arg) is None, len(arg)))] for node in nodes
+    ]
     yield [list(atoms.arguments[node]) for node in nodes]
 
 

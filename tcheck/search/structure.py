@@ -98,7 +98,9 @@ def stray_terms(atoms: Atoms, form: Form) -> list[int]:
     """In a long sum, the few nested terms whose shape no other term has."""
     shapes: dict[int, int] = {ONE: 1}
     for node in atoms.nodes_under([form]):
-        outlines = [sorted([(shapes.get(atom, 0), value) for atom, value in arg]) for arg in atoms.arguments[node]]
+        outlines = [
+            sorted([(shapes.get(atom, 0), value) for atom, value in arg]) for arg in atoms.arguments[node]
+        ]
         shapes[node] = hash(tuple(map(tuple, sorted(outlines))))
     tops = atoms.nodes_in([form])
     counts = Counter([shapes[node] for node in tops])

@@ -64,7 +64,9 @@ def call(function: Formula, args: Iterable[Formula]) -> Formula:
 
 
 def signed_sum(parts: Sequence[tuple[Rational, Formula]], constant: Rational = 0) -> Formula:
-    denominators = {weight.denominator for weight, _ in parts} | ({constant.denominator} if constant else set())
+    denominators = {weight.denominator for weight, _ in parts} | (
+        {constant.denominator} if constant else set()
+    )
     if len(denominators) == 1 and (below := lcm(*denominators)) > 1 and parts:
         above = signed_sum([(weight * below, part) for weight, part in parts], constant * below)
         several = len(parts) + bool(constant) > 1 or (parts[0][1].loose and parts[0][0] * below == 1)
@@ -76,7 +78,10 @@ def signed_sum(parts: Sequence[tuple[Rational, Formula]], constant: Rational = 0
         return parts[0][1]
     terms = [(weight < 0, _scaled(abs(weight), part)) for weight, part in parts]
     if constant or not terms:
-        terms.insert(0 if terms and terms[0][0] and constant > 0 else len(terms), (constant < 0, numeral(abs(constant))))
+        terms.insert(
+            0 if terms and terms[0][0] and constant > 0 else len(terms),
+            (constant < 0, numeral(abs(constant))),
+        )
     signs = ["-" * terms[0][0]] + [" - " if negative else " + " for negative, _ in terms[1:]]
     return Formula(
         "".join(sign + part.text for sign, (_, part) in zip(signs, terms)),

@@ -1,5 +1,6 @@
 """sympy in. Expressions are only read here: sympy never simplifies or evaluates them."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -71,8 +72,12 @@ class SympyReader:
         if isinstance(part, sympy.Pow) and len(numbers) == 2 and numbers[1].denominator == 1:
             return power(*numbers)
         if getattr(part, "is_number", False):
-            raise InputError(f"{_shown(part)} is not a finite rational number; use one such as Rational(3, 2)")
-        raise InputError(f"{_shown(part)} is not piecewise linear; use sums, multiples, Max, Min, Abs and relu")
+            raise InputError(
+                f"{_shown(part)} is not a finite rational number; use one such as Rational(3, 2)"
+            )
+        raise InputError(
+            f"{_shown(part)} is not piecewise linear; use sums, multiples, Max, Min, Abs and relu"
+        )
 
     def _variable(self, symbol: Any) -> Value:
         key, shown = name_key(plain_name(symbol.name) or "_"), printable(symbol.name)
@@ -83,8 +88,14 @@ class SympyReader:
             self._symbols[key] = symbol
             kind = next((kind for kind in _NOT_REAL if getattr(symbol, f"is_{kind}")), None)
             if (kind and not symbol.is_zero) or symbol.is_real is False:
-                raise InputError(f"{shown} is declared {kind or 'not real'}; variables range over all the reals")
-            declared = [kind for kind in _SIGNS if getattr(symbol, f"is_{kind}") or getattr(symbol, f"is_extended_{kind}", 0)]
+                raise InputError(
+                    f"{shown} is declared {kind or 'not real'}; variables range over all the reals"
+                )
+            declared = [
+                kind
+                for kind in _SIGNS
+                if getattr(symbol, f"is_{kind}") or getattr(symbol, f"is_extended_{kind}", 0)
+            ]
             if declared:
                 self.signs.append(Relation(as_term(term), _SIGNS[declared[0]], terms.number(0)))
             elif symbol.is_zero is False:
@@ -98,6 +109,16 @@ def number_of(value: Any) -> Rational:
         return bounded(Fraction(value.p, value.q))
     double = float(value)
     return read_number(repr(double) if sympy.Float(double) == value else str(value))
+
+
+def exact_number(value: Any) -> Rational:
+    """A number of Python, NumPy or sympy, or one in text such as "3/2"."""
+    if isinstance(value, int | Fraction | str | Decimal):
+        return read_number(value)
+    number = as_sympy(value)
+    if not (number.is_Rational or number.is_Float):
+        raise InputError(f"{_shown(value)} is not a finite rational number")
+    return number_of(number)
 
 
 def _shown(part: Any) -> str:

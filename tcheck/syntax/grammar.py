@@ -210,7 +210,9 @@ def _multiplied(left: Value, operator: Token, right: Value, divide: bool) -> Val
 
 def _unexpected(token: Token, tokens: list[Token]) -> Misread:
     if token.type == "$END":
-        return Misread(tokens[-1].end_pos, "the statement stops here; add the number, name or bracket it lacks")
+        return Misread(
+            tokens[-1].end_pos, "the statement stops here; add the number, name or bracket it lacks"
+        )
     reason = {
         "_COMMA": "a comma only separates arguments; write decimals with a point, and one statement a line",
         "CLOSE": "something is missing before this bracket; max and min need at least one argument",

@@ -29,7 +29,13 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "refute": (steps.Refute, _WEIGHTS),
     "both": (steps.Both, "step", "step"),
     "split": (steps.Split, ["form"], ["step"]),
-    "prune": (steps.Prune, [(steps.Order, "form", "form", _WEIGHTS)], [(tuple, "atom", ["position"])], [_FACT], "step"),
+    "prune": (
+        steps.Prune,
+        [(steps.Order, "form", "form", _WEIGHTS)],
+        [(tuple, "atom", ["position"])],
+        [_FACT],
+        "step",
+    ),
     "flatten": (steps.Flatten, ["atom"], "step"),
     "add": (steps.Add, "integer", [(tuple, "integer", "form")], ["step"]),
     "sort": (steps.Sort, ["atom"], "step"),
@@ -52,7 +58,9 @@ def encode(atoms: Atoms, proofs: Sequence[Step]) -> dict[str, Any]:
 
 def decode(atoms: Atoms, data: Any) -> Sequence[Step]:
     """Raises Malformed for what is no proof at all, and Rejected for a proof about other variables."""
-    if not isinstance(data, dict) or not all(isinstance(data.get(k), list) for k in ("atoms", "forms", "steps", "roots")):
+    if not isinstance(data, dict) or not all(
+        isinstance(data.get(k), list) for k in ("atoms", "forms", "steps", "roots")
+    ):
         raise Malformed("it needs the lists atoms, forms, steps and roots")
     return _Reader(atoms, data).read(["step"], data["roots"])
 
@@ -80,7 +88,11 @@ class _Writer:
 
     def _entry(self, kind: str, value: Any) -> Any:
         if kind == "atom":
-            return self.names[value] if value in self.names else self.write(["form"], self.atoms.arguments[value])
+            return (
+                self.names[value]
+                if value in self.names
+                else self.write(["form"], self.atoms.arguments[value])
+            )
         if kind == "form":
             return self.write([(tuple, "atom", "integer")], sorted(value))
         return [_NAMES[type(value)], *self.write(_STEPS[_NAMES[type(value)]], value)]
@@ -120,10 +132,15 @@ class _Reader:
             parts = [self.read(part, item) for part, item in zip(shape[1:], value)]
             return tuple(parts) if shape[0] is tuple else shape[0](*parts)
         if shape == "integer":
-            _expect(isinstance(value, str) and re.fullmatch("-?[0-9]+", value), "an integer is not a string of digits")
+            _expect(
+                isinstance(value, str) and re.fullmatch("-?[0-9]+", value),
+                "an integer is not a string of digits",
+            )
             return int(Decimal(value))
         if shape in ("flag", "sign"):
-            _expect(type(value) is bool if shape == "flag" else value in ("==", ">=", ">"), f"a {shape} is wrong")
+            _expect(
+                type(value) is bool if shape == "flag" else value in ("==", ">=", ">"), f"a {shape} is wrong"
+            )
             return value
         _expect(type(value) is int and value >= 0, "a position is not a whole number")
         if shape == "position":

@@ -59,7 +59,9 @@ class Reader:
                     found.append(Written(words, claim, tuple(assumed), self._named))
                     unused = None
             if unused and found:
-                raise Misread(unused.start_pos, "an assumption holds for the claims below it; move this one up")
+                raise Misread(
+                    unused.start_pos, "an assumption holds for the claims below it; move this one up"
+                )
         if not found:
             raise InputError(f"{origin or 'the text'} holds no claim; write one such as max(x, y) >= x")
         for assumption in assume:
@@ -68,7 +70,9 @@ class Reader:
 
     def assuming(self, claims: list[Written], assumption: str) -> list[Written]:
         for part in self.claims(assumption, "the assumption"):
-            claims = [claim.assuming(part.claim.relations + part.claim.assumptions, part.text) for claim in claims]
+            claims = [
+                claim.assuming(part.claim.relations + part.claim.assumptions, part.text) for claim in claims
+            ]
         return claims
 
     def expressions(self, text: str, origin: str = "") -> list[tuple[str, Term]]:
@@ -100,7 +104,9 @@ class Reader:
             if len(tokens) > 2 and tokens[0].type == "NAME" and tokens[1].type == "DEFINE":
                 value, *rest = self.scope.parse(tokens[2:])
                 if rest:
-                    raise Misread(rest[0].start_pos, "a definition names an expression; put the claim below it")
+                    raise Misread(
+                        rest[0].start_pos, "a definition names an expression; put the claim below it"
+                    )
                 self.scope.define(tokens[0], value)
                 self._named[str(tokens[0])] = as_term(value)
                 self.definitions.append(words)

@@ -28,7 +28,10 @@ def script(claim: Claim, fresh: bool = False) -> str:
                 declared.add(term.name)
                 lines.append(f"(declare-const {names[term]} Real)")
         elif term.kind == "sum":
-            parts = [arg if weight == 1 else f"(* {_number(weight)} {arg})" for weight, arg in zip(term.weights, args)]
+            parts = [
+                arg if weight == 1 else f"(* {_number(weight)} {arg})"
+                for weight, arg in zip(term.weights, args)
+            ]
             parts += [_number(term.constant)] if term.constant or not parts else []
             names[term] = define(_applied("+", parts)) if args else parts[0]
         elif fresh:

@@ -156,7 +156,9 @@ class _Scanner:
         if before.type == "NUMBER" and token.type == "FRAC" and self.line[-3:-2] != [FRAC]:
             raise Misread(token.start_pos, "this may be a mixed number or a product; write + or \\cdot")
         if {before.lower(), token.lower()} & {"and", "or", "if", "for", "where"}:
-            raise Misread(token.start_pos, "write one claim a line, and each condition on a line `assume ...`")
+            raise Misread(
+                token.start_pos, "write one claim a line, and each condition on a line `assume ...`"
+            )
         called = before.type == "NAME" and token.type in ("OPEN", "REPEAT")
         if called and before not in self.defined:
             raise Misread(
@@ -173,14 +175,18 @@ class _Scanner:
             self.brackets.append((token, max(self.owed - 1, 0)))
             self.owed = 0
             if len(self.brackets) > MOST_NESTING:
-                reason = f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
+                reason = (
+                    f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
+                )
                 raise Misread(token.start_pos, reason)
         elif token.type in ("CLOSE", "CLOSE_BAR"):
             if not self.brackets:
                 raise Misread(token.start_pos, "this bracket closes nothing; remove it or open it")
             opener, self.owed = self.brackets.pop()
             if _CLOSERS[opener] != ("|" if token.type == "CLOSE_BAR" else token):
-                raise Misread(token.start_pos, f"this does not match the open bracket; write {_CLOSERS[opener]}")
+                raise Misread(
+                    token.start_pos, f"this does not match the open bracket; write {_CLOSERS[opener]}"
+                )
         else:
             self.owed = 2 if token.type == "FRAC" else self.owed - 1
 
@@ -211,14 +217,19 @@ def _elided(tokens: list[Token], dots: int) -> list[str]:
     earlier, before, first, separator, _, second, last, after = (
         tokens[i] if 0 <= i < len(tokens) else blank for i in range(dots - 4, dots + 4)
     )
-    ends = [re.fullmatch(r"(.*?)(0|[1-9][0-9]{0,8})", end) if end.type == "NAME" else None for end in (first, last)]
+    ends = [
+        re.fullmatch(r"(.*?)(0|[1-9][0-9]{0,8})", end) if end.type == "NAME" else None
+        for end in (first, last)
+    ]
     free = ("OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "_COMMA", "RELATION", "DEFINE", "_ASSUME")
     alone = (before.type in free or before == separator) and (
         after.type in free or (after.type == "SIGN" and separator == "+")
     )
     listed = separator == second and (separator in (",", "+") or separator.type == "RELATION")
     offset = tokens[dots].start_pos
-    if not (ends[0] and ends[1] and ends[0][1] == ends[1][1] and ends[0][2] != ends[1][2] and alone and listed):
+    if not (
+        ends[0] and ends[1] and ends[0][1] == ends[1][1] and ends[0][2] != ends[1][2] and alone and listed
+    ):
         raise Misread(offset, "dots need a plain numbered name at each end, as in max(x1, ..., x5)")
     stem, start, stop = ends[0][1], int(ends[0][2]), int(ends[1][2])
     step = 1 if start < stop else -1

@@ -29,6 +29,7 @@ class Declaration:
     uses: tuple[str, ...] = ()
     proof: Callable[..., Any] | None = None  # None for a cited statement
     alias: str = ""
+    remark: str = ""
 
     @property
     def name(self) -> str:
@@ -50,6 +51,7 @@ def result(
     uses: Sequence[int | str] = (),
     weights: str = "real",
     alias: str = "",
+    remark: str = "",
 ) -> Callable[[Callable[..., Any]], Declaration]:
     """Declare a result, proved by the decorated function.
 
@@ -57,8 +59,8 @@ def result(
     """
 
     def declare(proof: Callable[..., Any]) -> Declaration:
-        needed = tuple(map(str, uses))
-        return _declare(proof.__globals__, kind, number, title, claim, given, weights, uses=needed, proof=proof, alias=alias)
+        more = {"uses": tuple(map(str, uses)), "proof": proof, "alias": alias, "remark": remark}
+        return _declare(proof.__globals__, kind, number, title, claim, given, weights, **more)
 
     return declare
 
@@ -69,7 +71,14 @@ def cited(kind: str, number: int | str, title: str, *, claim: Any, given: Sequen
 
 
 def _declare(
-    namespace: dict[str, Any], kind: str, number: Any, title: str, claim: Any, given: Any, weights: str, **more: Any
+    namespace: dict[str, Any],
+    kind: str,
+    number: Any,
+    title: str,
+    claim: Any,
+    given: Any,
+    weights: str,
+    **more: Any,
 ) -> Declaration:
     if kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of result; use one of {', '.join(KINDS)}")
@@ -80,6 +89,8 @@ def _declare(
     claims = statements_of(claim)
     if not claims:
         raise InputError(f"{kind} {number} claims nothing")
-    declared = Declaration(kind, str(number), str(title), claims, conditions_of(given), RINGS[weights], namespace, **more)
+    declared = Declaration(
+        kind, str(number), str(title), claims, conditions_of(given), RINGS[weights], namespace, **more
+    )
     namespace.setdefault(REGISTER, []).append(declared)
     return declared

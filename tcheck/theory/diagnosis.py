@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import islice
 
 from tcheck.clock import Clock, OutOfTime
@@ -11,7 +10,7 @@ from tcheck.core.kernel import Misused
 from tcheck.core.language import Condition, Equal, parameters_in, side_conditions, substitute, variables_in
 from tcheck.core.runs import Evaluation
 from tcheck.core.terms import Rejected
-from tcheck.results import Counterexample, Point
+from tcheck.results import Counterexample
 from tcheck.search.engine import Disproved, decide
 from tcheck.theory.notation import numbered
 from tcheck.theory.integers import fixed, small_values
@@ -43,11 +42,11 @@ def _differ(identity: Equal, values: dict[str, int], clock: Clock) -> Counterexa
     if identity.function.inputs.constant > 500:
         return None
     cut = numbered(identity.function.inputs)
-    outcome = decide(Evaluation(cut).claim(identity.function, identity.other), clock)
+    claim = Evaluation(cut).claim(identity.function, identity.other)
+    outcome = decide(claim, clock)
     if not isinstance(outcome, Disproved):
         return None
-    point = Point.of({label: outcome.point.get(label, 0) for label, _ in cut})
-    return Counterexample(point, Fraction(outcome.violation.left), Fraction(outcome.violation.right), values)
+    return Counterexample.of(claim, {label: outcome.point.get(label, 0) for label, _ in cut}, values)
 
 
 def rejection(error: Rejected, conditions: Sequence[Condition], renderer: Renderer) -> str:
@@ -57,5 +56,7 @@ def rejection(error: Rejected, conditions: Sequence[Condition], renderer: Render
     if isinstance(needed := error.subjects[0], Condition):
         names = parameters_in(needed)
         for values in small_values([*conditions, Condition(Index(-1) - needed.index)]):
-            return words + (f" (try {', '.join(f'{n} = {values[n]}' for n in sorted(names))})" if names else "")
+            return words + (
+                f" (try {', '.join(f'{n} = {values[n]}' for n in sorted(names))})" if names else ""
+            )
     return words

@@ -14,14 +14,18 @@ from tcheck.search.engine import Proved, decide
 from tcheck.syntax.formulas import Formula, chain_of, fill, formulas_of, join, name, signed_sum
 from tcheck.theory.declarations import Declaration
 from tcheck.theory.index_formulas import conditions_formula
-from tcheck.theory.notation import terms_of_function
+from tcheck.theory.notation import Definition, terms_of_function
 from tcheck.theory.rendering import Renderer
 from tcheck.theory.setting import Chosen, Concluded, Decided, Note
+from tcheck.theory.statements import SpanDefinition
 
 
 def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], renderer: Renderer) -> list[Line]:
     """From the theorems; with none, from the claims."""
-    claimed = [((*declaration.conditions, *declaration.ring, *c.hypotheses), c.conclusion) for c in declaration.claims]
+    claimed = [
+        ((*declaration.conditions, *declaration.ring, *c.hypotheses), c.conclusion)
+        for c in declaration.claims
+    ]
     stated = [(theorem.hypotheses, theorem.conclusion) for theorem in theorems] or claimed
     conditions = [[h for h in hypotheses if isinstance(h, Condition)] for hypotheses, _ in stated]
     shared = [c for c in conditions[0] if all(c in others for others in conditions)]
@@ -32,30 +36,61 @@ def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], rende
             formula = fill("%s  for %s", r"%s \quad \text{for}\ %s", formula, conditions_formula(extra))
         lines.append(Line("", formula))
     if Reals() not in stated[0][0]:
-        ring = Formula("Z[1/2]", r"\mathbb{Z}[\frac{1}{2}]") if Inverts(2) in stated[0][0] else Formula("Z", r"\mathbb{Z}")
+        ring = (
+            Formula("Z[1/2]", r"\mathbb{Z}[\frac{1}{2}]")
+            if Inverts(2) in stated[0][0]
+            else Formula("Z", r"\mathbb{Z}")
+        )
         lines.append(Line("with all weights and biases in", ring))
     return lines
 
 
+def definition_sections(declarations: Sequence[Declaration]) -> list[Section]:
+    """The definitions that the results have in view, by their headings."""
+    renderer = Renderer(
+        [definition for declaration in declarations for definition in declaration.definitions()]
+    )
+    lines = defaultdict(list)
+    for definition in renderer.in_order():
+        lines[definition.heading or "Other notation"] += renderer.definition(definition)
+    return [Section(heading, own) for heading, own in sorted(lines.items())]
+
+
 def identities_in(notes: Sequence[Note]) -> list[Relation]:
-    return [relation for note in notes if isinstance(note, Decided) for relation in note.theorem.detail.claim.relations]
+    return [
+        relation
+        for note in notes
+        if isinstance(note, Decided)
+        for relation in note.theorem.detail.claim.relations
+    ]
 
 
-def explanation(declaration: Declaration, notes: Sequence[Note], used: Sequence[Declaration]) -> list[Section]:
+def explanation(
+    declaration: Declaration, notes: Sequence[Note], used: Sequence[Declaration]
+) -> list[Section]:
     renderer = Renderer(declaration.definitions())
     statement_lines(declaration, (), renderer)
-    argument = [line for note in notes for line in _lines(note, renderer)]
-    legend = {line: None for note in notes if isinstance(note, Decided) for line in _legend(note.theorem, renderer)}
-    notation: list[Line] = []
-    spelt = 0
-    while spelt < len(renderer.shown):  # one definition may bring in another
-        notation += renderer.definition(list(renderer.shown)[spelt])
-        spelt += 1
+    steps = dict.fromkeys(tuple(_lines(note, renderer)) for note in notes)  # a repeated step is told once
+    argument = [line for step in steps for line in step]
+    legend = {
+        line: None for note in notes if isinstance(note, Decided) for line in _legend(note.theorem, renderer)
+    }
+    spelt: dict[Definition | SpanDefinition, list[Line]] = {}
+    while waiting := [definition for definition in renderer.shown if definition not in spelt]:
+        spelt |= {
+            definition: renderer.definition(definition) for definition in waiting
+        }  # may bring in others
+    notation = [line for definition in renderer.in_order() for line in spelt.get(definition, ())]
     idea = " ".join((inspect.getdoc(declaration.proof) or "").split())
     sections = [
         Section("Notation", [*notation, *legend]),
-        Section("Uses", [Line(f"{other.name}: {other.title}" + " (cited)" * (other.proof is None)) for other in used]),
+        Section(
+            "Uses",
+            [Line(f"{other.name}: {other.title}" + " (cited)" * (other.proof is None)) for other in used]
+            or [Line("No other result.")],
+        ),
         Section("Proof", [Line(idea)] * bool(idea) + argument),
+        Section("A referee's remark", [Line(declaration.remark)] * bool(declaration.remark)),
     ]
     return [section for section in sections if section.lines]
 
@@ -67,12 +102,15 @@ def _lines(note: Note, renderer: Renderer) -> Iterator[Line]:
         inputs, value = renderer.pointwise([note.inner], note.cut)
         yield Line("For", fill("%s take", r"%s\ \text{take}", renderer.function(note.function, note.cut)))
         yield Line("", fill("L: %s ↦ %s", r"L\colon %s \mapsto %s", inputs, value))
-    elif relations := note.theorem.detail.claim.relations:
-        sides, cut = note.theorem.conclusion, note.theorem.detail.pieces
-        stated, decided = renderer.judgement(sides, cut), chain_of(relations)
+    elif cut := note.theorem.detail.pieces:
+        stated, decided = (
+            renderer.judgement(note.theorem.conclusion, cut),
+            chain_of(note.theorem.detail.claim.relations),
+        )
         if stated.text != decided.text:
             yield Line("Identity:", stated)
-        yield Line("Decided for all reals:", decided)
+        if decided.text:
+            yield Line("Decided for all reals:", decided)
         if note.cases:
             yield from _cancellations(note, renderer)
 
@@ -83,7 +121,10 @@ def _legend(theorem: Theorem, renderer: Renderer) -> Iterator[Line]:
         if isinstance(run.source, Rows):
             entries = fill("%s*(%s)", "%s^{*}(%s)", renderer.function(run.source.function), entries)
         if run.largest in terms.subterms(theorem.detail.claim.sides()):
-            yield Line("One real unknown stands for a whole run:", fill("%s = max(%s)", r"%s = \max(%s)", name(run.largest.name), entries))
+            yield Line(
+                "In the decided identity, one real unknown stands for",
+                fill("%s = max(%s)", r"%s = \max(%s)", name(run.largest.name), entries),
+            )
 
 
 def _cancellations(note: Decided, renderer: Renderer) -> Iterator[Line]:
@@ -97,12 +138,16 @@ def _cancellations(note: Decided, renderer: Renderer) -> Iterator[Line]:
     names = {term: by_text.get(formula.text, formula) for term, formula in zip(right.args, written)}
     for largest in note.cases:
         top = terms.variable(largest)
-        assumed = tuple(Relation(top, ">=", terms.variable(o)) for o in note.cases if o != largest and o in labels)
+        assumed = tuple(
+            Relation(top, ">=", terms.variable(o)) for o in note.cases if o != largest and o in labels
+        )
         groups: dict[Term, list[tuple[Rational, Term]]] = defaultdict(list)
         for weight, term in zip(right.weights, right.args):
             groups[next((g for g in groups if _equal(g, term, assumed)), term)].append((weight, term))
         totals = {leader: sum(weight for weight, _ in members) for leader, members in groups.items()}
-        gone = [join([names[t] for _, t in groups[g]], " = ", " = ") for g, total in totals.items() if total == 0]
+        gone = [
+            join([names[t] for _, t in groups[g]], " = ", " = ") for g, total in totals.items() if total == 0
+        ]
         rest = [(total, leader) for leader, total in totals.items() if total]
         yield Line(f"Case {largest} is the largest of {', '.join(note.cases)}:")
         if gone:

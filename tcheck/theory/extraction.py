@@ -39,7 +39,9 @@ class Circuits:
         # Maxima commute with a positive scale, so the inner denominators can be cleared and put back.
         common = lcm(*[below for _, below in inner])
         self.inputs(len(inner))
-        substitution = {atom: times(common // below, form) for atom, (form, below) in zip(self._inputs, inner)}
+        substitution = {
+            atom: times(common // below, form) for atom, (form, below) in zip(self._inputs, inner)
+        }
         substitution[ONE] = times(common, unit(ONE))
         forms = self.atoms.rewrite([form for form, _ in outer], substitution=substitution)
         return tuple(combine_scaled([(1, (form, below * common))]) for form, (_, below) in zip(forms, outer))
@@ -50,7 +52,9 @@ class Extraction:
         self.circuits = circuits
         self._closed: dict[tuple[Theorem, frozenset[tuple[str, int]]], Witness] = {}
 
-    def witness(self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness] = {}) -> Witness:
+    def witness(
+        self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness] = {}
+    ) -> Witness:
         """`given` holds a witness for each membership among the hypotheses."""
         if isinstance(theorem.conclusion, Equal):
             return None
@@ -61,7 +65,9 @@ class Extraction:
             self._closed[key] = self._by_rule(theorem, values, given)
         return self._closed[key]
 
-    def _by_rule(self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness]) -> Witness:
+    def _by_rule(
+        self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness]
+    ) -> Witness:
         premises, detail = theorem.premises, theorem.detail
 
         def of(premise: Theorem, more: Mapping[Hypothesis, Witness] = {}, **changed: int) -> Witness:
@@ -75,7 +81,9 @@ class Extraction:
             case "instantiate" | "restate":
                 indices, images = detail if theorem.rule == "instantiate" else ({}, detail)
                 inner = {**values, **{name: value_of(index, values) for name, index in indices.items()}}
-                return self.witness(premises[0], inner, {old: given[new] for old, new in images.items() if new in given})
+                return self.witness(
+                    premises[0], inner, {old: given[new] for old, new in images.items() if new in given}
+                )
             case "rewrite":
                 return of(premises[0])
             case "induct":
@@ -97,7 +105,9 @@ class Extraction:
             case "combine":
                 return _sum(theorem, list(zip(detail, map(of, premises))))
             case "eliminate":
-                return _sum(theorem, [(weight, of(premises[1], {detail: inner})) for weight, inner in of(premises[0])])
+                return _sum(
+                    theorem, [(weight, of(premises[1], {detail: inner})) for weight, inner in of(premises[0])]
+                )
         raise InputError("it rests on a cited statement, which comes with no construction")
 
     def _leaf(self, function: Function, values: Mapping[str, int]) -> Circuit:
@@ -112,11 +122,15 @@ class Extraction:
 def _sum(theorem: Theorem, parts: Sequence[tuple[Rational, Witness]]) -> Witness:
     if isinstance(theorem.conclusion.children()[1], Net):
         weights = [weight for weight, _ in parts]
-        return tuple(combine_scaled(list(zip(weights, outputs))) for outputs in zip(*[part for _, part in parts]))
+        return tuple(
+            combine_scaled(list(zip(weights, outputs))) for outputs in zip(*[part for _, part in parts])
+        )
     _within_limit(sum(len(part) for _, part in parts))
     return [(weight * own, inner) for weight, part in parts for own, inner in part]
 
 
 def _within_limit(count: int) -> None:
     if count > MOST_TERMS:
-        raise InputError(f"the instance is too large to write out: it has more than {MOST_TERMS:,} terms or steps")
+        raise InputError(
+            f"the instance is too large to write out: it has more than {MOST_TERMS:,} terms or steps"
+        )

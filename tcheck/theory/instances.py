@@ -25,10 +25,20 @@ from tcheck.core.language import (
 )
 from tcheck.core.runs import Evaluation
 from tcheck.core.terms import Claim, Rejected, Relation, Term
-from tcheck.results import FAILED, OUT_OF_TIME, UNDECIDED, Counterexample, Line, Point, Result, Section
+from tcheck.results import FAILED, OUT_OF_TIME, UNDECIDED, Counterexample, Line, Result, Section
 from tcheck.search.engine import Disproved, decide
 from tcheck.syntax.errors import InputError
-from tcheck.syntax.formulas import Formula, bracketed, chain_of, fill, formulas_of, join, name, signed_sum, terms_of
+from tcheck.syntax.formulas import (
+    Formula,
+    bracketed,
+    chain_of,
+    fill,
+    formulas_of,
+    join,
+    name,
+    signed_sum,
+    terms_of,
+)
 from tcheck.theory.extraction import Circuit, Circuits, Extraction, Witness
 from tcheck.theory.index_formulas import conditions_formula
 from tcheck.theory.notation import numbered, terms_of_function
@@ -51,8 +61,7 @@ def instance(checked: Checked, at: Mapping[str, int], clock: Clock) -> Result:
         sections = [part.write() for part in parts]
         for part, section in zip(parts, sections):
             if part.claim and isinstance(outcome := decide(part.claim, clock), Disproved):
-                left, right = map(Fraction, outcome.violation[1:])
-                found = Counterexample(Point.of(outcome.point), left, right, values)
+                found = Counterexample.of(part.claim, outcome.point, values)
                 return replace(result, status=FAILED, reason="the instance is false", counterexample=found)
             section.lines.extend([Line("Decided again, with nothing symbolic: verified")] * bool(part.claim))
     except Rejected as error:
@@ -68,19 +77,32 @@ def _completed(checked: Checked, at: Mapping[str, int]) -> dict[str, int]:
     mentioned = [parameters_in(theorem.conclusion, *theorem.hypotheses) for theorem in checked.theorems]
     known, shared = set().union(*mentioned), set.intersection(*mentioned)
     if unknown := sorted(at.keys() - known):
-        raise InputError(f"{title} has no parameter {unknown[0]}; it has {', '.join(sorted(known)) or 'none'}")
+        raise InputError(
+            f"{title} has no parameter {unknown[0]}; it has {', '.join(sorted(known)) or 'none'}"
+        )
     values = dict(at)
-    for hypothesis in checked.theorems[0].hypotheses:
+    for hypothesis in [h for theorem in checked.theorems for h in theorem.hypotheses]:
         if isinstance(hypothesis, Member) and isinstance(hypothesis.function, Variable):
-            natural = hypothesis.of.outer.inputs if isinstance(hypothesis.of, Span) else hypothesis.function.outputs
+            natural = (
+                hypothesis.of.outer.inputs if isinstance(hypothesis.of, Span) else hypothesis.function.outputs
+            )
             for dimension in shared - values.keys():
-                if hypothesis.function.inputs == parameter(dimension) and parameters_in(Condition(natural)) <= values.keys():
+                if (
+                    hypothesis.function.inputs == parameter(dimension)
+                    and parameters_in(Condition(natural)) <= values.keys()
+                ):
                     values[dimension] = value_of(natural, values)
     if missing := sorted(shared - values.keys()):
-        raise InputError(f"{title} also needs a value for {', '.join(missing)}; add one such as {missing[0]}=1")
-    for condition in [h for theorem in checked.theorems for h in theorem.hypotheses if isinstance(h, Condition)]:
+        raise InputError(
+            f"{title} also needs a value for {', '.join(missing)}; add one such as {missing[0]}=1"
+        )
+    for condition in [
+        h for theorem in checked.theorems for h in theorem.hypotheses if isinstance(h, Condition)
+    ]:
         if parameters_in(condition) <= values.keys() and value_of(condition.index, values) < 0:
-            raise InputError(f"{title} is stated for {conditions_formula([condition])}; these values are outside that")
+            raise InputError(
+                f"{title} is stated for {conditions_formula([condition])}; these values are outside that"
+            )
     return dict(sorted(values.items()))
 
 
@@ -94,7 +116,9 @@ def _links(theorem: Theorem, values: dict[str, int]) -> Iterator[dict[str, int]]
     counted = [values | {own[0]: count} for count in range(MOST_LINKS + 1)]
     fitting = [each for each in counted if all(value_of(index, each) >= 0 for index in conditions)]
     if len(own) > 1 or counted[-1] in fitting:
-        raise InputError(f"the instance is too large to write out: it has too many values of {', '.join(own)}")
+        raise InputError(
+            f"the instance is too large to write out: it has too many values of {', '.join(own)}"
+        )
     yield from fitting
 
 
@@ -113,14 +137,20 @@ class _Instance:
         arbitrary = all(isinstance(h, Member) and isinstance(h.function, Variable) for h in supposed)
         about_depth = isinstance(conclusion, Member) and not isinstance(conclusion.of, Span)
         if arbitrary and not about_depth:
-            sizes = [part.inputs.constant for s in stated for part in s.contents if isinstance(part, Function)]
+            sizes = [
+                part.inputs.constant for s in stated for part in s.contents if isinstance(part, Function)
+            ]
             if max(sizes) > MOST_INPUTS:
-                raise InputError(f"the instance is too large to write out: it has more than {MOST_INPUTS} inputs")
+                raise InputError(
+                    f"the instance is too large to write out: it has more than {MOST_INPUTS} inputs"
+                )
             self._write_out(premises, supposed, conclusion)
         title = ", ".join(f"{key} = {value}" for key, value in sorted(self.values.items()))
         return Section(f"At {title}" if title else "Written out", self.lines)
 
-    def _write_out(self, premises: Sequence[Hypothesis], supposed: Sequence[Equal | Member], conclusion: Equal | Member) -> None:
+    def _write_out(
+        self, premises: Sequence[Hypothesis], supposed: Sequence[Equal | Member], conclusion: Equal | Member
+    ) -> None:
         functions: dict[str, Function] = {}
         given: dict[Hypothesis, Witness] = {}
         for premise, hypothesis in zip(premises, supposed):
@@ -132,7 +162,9 @@ class _Instance:
             right = terms_of_function(conclusion.other)
         else:
             span: Span = conclusion.children()[1]
-            right = [self._combination(span, Extraction(self.circuits).witness(self.theorem, self.values, given))]
+            right = [
+                self._combination(span, Extraction(self.circuits).witness(self.theorem, self.values, given))
+            ]
         self.claim = Claim(tuple(Relation(one, "==", other) for one, other in zip(left, right)))
         if len(written := chain_of(self.claim.relations).text) < 1500 and "…" not in written:
             self.lines.append(Line("Written out:", chain_of(self.claim.relations)))
@@ -145,7 +177,7 @@ class _Instance:
         rows = [[0] * (inputs + 1) for _ in range(outputs)]
         for position, row in enumerate(rows if inputs else ()):
             row[position % inputs] += 1
-            row[(position + 1) % inputs] -= 0 if plain else 1 + position // inputs
+            row[(position + 1) % inputs] -= 0 if plain else 2 + position // inputs
         matrix, circuit = Matrix(tuple(map(tuple, rows))), self.circuits.affine(rows)
         chosen = compose(outer, matrix) if outer else matrix
         shown = self.renderer.pointwise([chosen], numbered(chosen.inputs))[1]
@@ -158,9 +190,11 @@ class _Instance:
         for position, (weight, circuit) in enumerate(witness, 1):
             entries = [self._term(form, below) for form, below in circuit]
             parts.append((weight, *evaluation.apply(span.outer, tuple(entries))))
-            label = name(f"L{position}" if len(witness) > 1 else "L")
+            label = name(f"L{position}")
             shown.append((weight, fill("%s∘%s", r"%s \circ %s", outer, label)))
-            maps.append(Line("", fill("%s(x) = %s", "%s(x) = %s", label, bracketed(join(formulas_of(entries))))))
+            maps.append(
+                Line("", fill("%s(x) = %s", "%s(x) = %s", label, bracketed(join(formulas_of(entries)))))
+            )
         total: Formula = signed_sum(shown)
         self.lines += [Line("The function is the combination", total), *maps]
         return terms.linear(parts)  # type: ignore[arg-type]

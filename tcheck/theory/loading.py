@@ -11,6 +11,7 @@ from functools import cache
 from tcheck.core.terms import Rejected
 from tcheck.syntax.errors import InputError
 from tcheck.syntax.files import Path, read_text
+from tcheck.syntax.spelling import natural_order
 from tcheck.theory.declarations import REGISTER, Declaration
 
 CHAPTER = "tcheck.proofs"
@@ -20,7 +21,8 @@ CHAPTER = "tcheck.proofs"
 def chapter() -> tuple[Declaration, ...]:
     names = [found.name for found in pkgutil.iter_modules(importlib.import_module(CHAPTER).__path__)]
     modules = [importlib.import_module(f"{CHAPTER}.{name}") for name in names]
-    return tuple(declared for module in modules for declared in getattr(module, REGISTER, ()))
+    found = [declared for module in modules for declared in getattr(module, REGISTER, ())]
+    return tuple(sorted(found, key=lambda declared: natural_order(declared.id)))
 
 
 def load(path: Path) -> list[Declaration]:
@@ -41,12 +43,14 @@ def load(path: Path) -> list[Declaration]:
     return getattr(module, REGISTER)
 
 
-def place_of(error: BaseException, file: str) -> str:
+def place_of(error: BaseException, file: str, otherwise: int | None = None) -> str:
     """The last line of the file that ran before the error."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    lines = [otherwise] + [
+        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
+    ]
     if isinstance(error, SyntaxError) and error.filename == file:
         lines.append(error.lineno)
-    return os.path.basename(file) + (f", line {lines[-1]}" if lines else "")
+    return os.path.basename(file) + (f", line {lines[-1]}" if lines[-1] else "")
 
 
 def described(error: BaseException, file: str) -> str:

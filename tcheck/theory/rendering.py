@@ -47,6 +47,10 @@ class Renderer:
         self.spans = [d for d in definitions if isinstance(d, SpanDefinition)]
         self.shown: dict[Definition | SpanDefinition, None] = {}  # the definitions whose names were used
 
+    def in_order(self) -> list[Definition | SpanDefinition]:
+        """The functions in the order in which they were defined, then the spans."""
+        return [*sorted(self.functions, key=lambda definition: definition.serial), *dict.fromkeys(self.spans)]
+
     def statement(self, hypotheses: Sequence[Hypothesis], conclusion: Judgement, cut: Cut | None) -> Formula:
         premises = [h for h in hypotheses if isinstance(h, Equal | Member)]
         last, main = premises[-1] if premises else None, self.judgement(conclusion, cut)
@@ -58,7 +62,12 @@ class Renderer:
             and last.function == function
             and function.name not in variables_in(*premises[:-1], last.of, conclusion.of)
         ):
-            main = fill("%s ⊆ %s", r"%s \subseteq %s", self.space(last.of, function), self.space(conclusion.of, function))
+            main = fill(
+                "%s ⊆ %s",
+                r"%s \subseteq %s",
+                self.space(last.of, function),
+                self.space(conclusion.of, function),
+            )
             premises.pop()
         if premises:
             supposed = join(map(self.judgement, premises), " and ", r"\ \text{and}\ ")
@@ -68,10 +77,14 @@ class Renderer:
     def judgement(self, judgement: Judgement, cut: Cut | None = None) -> Formula:
         function = judgement.function
         if isinstance(judgement, Member):
-            return fill("%s ∈ %s", r"%s \in %s", self.function(function, cut), self.space(judgement.of, function))
+            return fill(
+                "%s ∈ %s", r"%s \in %s", self.function(function, cut), self.space(judgement.of, function)
+            )
         sides = [self.named(function), self.named(judgement.other)]
         if not (sides[0] and sides[1]):
-            sides = [*self.pointwise([function, judgement.other], cut)[1:]] or [*map(self.function, judgement.children())]
+            sides = [*self.pointwise([function, judgement.other], cut)[1:]] or [
+                *map(self.function, judgement.children())
+            ]
         return fill("%s = %s", "%s = %s", *filter(None, sides))
 
     def anything(self, node: Node) -> Formula:
@@ -106,7 +119,9 @@ class Renderer:
         inner = Variable("A", member.inputs, of.outer.inputs)
         affine = fill("A affine on %s", r"A\ \text{affine on}\ %s", source)
         each = affine if of.inner == Net(Index(), True) else self.judgement(Member(inner, of.inner))
-        return fill("span{%s : %s}", r"\operatorname{span}\{%s : %s\}", self.function(compose(of.outer, inner)), each)
+        return fill(
+            "span{%s : %s}", r"\operatorname{span}\{%s : %s\}", self.function(compose(of.outer, inner)), each
+        )
 
     def function(self, function: Function, cut: Cut | None = None) -> Formula:
         if named := self.named(function):
@@ -120,11 +135,17 @@ class Renderer:
         names = [found or self._builtin(part) for found, part in self.cut_up(function)]
         return join(filter(None, names), "∘", r" \circ ") if all(names) else None
 
-    def pointwise(self, functions: Sequence[Function], cut: Cut | None, unfold: bool = False) -> list[Formula]:
+    def pointwise(
+        self, functions: Sequence[Function], cut: Cut | None, unfold: bool = False
+    ) -> list[Formula]:
         """The input, then each function's value on it; or nothing, if the input has no names that fit."""
         size = functions[0].inputs
         for pieces in (cut, (("x", size),)):
-            if pieces is not None and sum((length for _, length in pieces), Index()) == size and size.constant < 300:
+            if (
+                pieces is not None
+                and sum((length for _, length in pieces), Index()) == size
+                and size.constant < 300
+            ):
                 try:
                     evaluation = _Naming(pieces, self, functions[0] if unfold else None)
                     values = [evaluation.apply(function, evaluation.input) for function in functions]
@@ -135,15 +156,25 @@ class Renderer:
 
     def definition(self, definition: Definition | SpanDefinition) -> list[Line]:
         if isinstance(definition, SpanDefinition):
-            family, member = definition.family, Variable("f", parameter("d"), definition.family.function.outputs)
+            family, member = (
+                definition.family,
+                Variable("f", parameter("d"), definition.family.function.outputs),
+            )
             spelt = Renderer([family]).space(Span(family.function, LINEAR), member)
-            return [Line("", fill("%s = %s", "%s = %s", self.space(Span(family.function, LINEAR), member), spelt))]
+            return [
+                Line("", fill("%s = %s", "%s = %s", self.space(Span(family.function, LINEAR), member), spelt))
+            ]
         inputs, value = self.pointwise([definition.function], definition.cut, unfold=True)
         head = self._name(definition, [*map(parameter, definition.parameters)])
         applied = fill("%s%s", "%s%s", head, inputs) if inputs.text[0] == "(" else call(head, [inputs])
-        return [Line("", fill("%s = %s", "%s = %s", applied, value)), *[Line(definition.about)] * bool(definition.about)]
+        return [
+            Line("", fill("%s = %s", "%s = %s", applied, value)),
+            *[Line(definition.about)] * bool(definition.about),
+        ]
 
-    def cut_up(self, function: Function, skip: Function | None = None) -> list[tuple[Formula | None, Function]]:
+    def cut_up(
+        self, function: Function, skip: Function | None = None
+    ) -> list[tuple[Formula | None, Function]]:
         """The chain as consecutive parts, each with its name if a definition gives it one."""
         chain, parts = chain_of(function), []
         while chain:
@@ -180,7 +211,9 @@ class Renderer:
             case Stack(_, parts):
                 return bracketed(join(map(self.function, parts)))
             case Rows(rows, each):
-                return call(Formula("rows", r"\operatorname{rows}"), [index_formula(rows), self.function(each)])
+                return call(
+                    Formula("rows", r"\operatorname{rows}"), [index_formula(rows), self.function(each)]
+                )
         return self._builtin(function) or Formula("relu", r"\operatorname{relu}")
 
 
@@ -206,6 +239,8 @@ class _Naming(Evaluation):
         super().__init__(cut)
         self.renderer, self.unfold = renderer, unfold
         self.known: dict[Term, Formula] = {run.largest: name(run.label) for run in self.runs}
+        # As in the chapter, P1 alone means P1 of the variables that it was defined with.
+        self.plain = {d.function for d in renderer.functions if d.cut == cut and not d.parameters}
 
     def formula(self, value: Value) -> Formula:
         entries = self._entries(value)
@@ -216,10 +251,16 @@ class _Naming(Evaluation):
             if isinstance(part, Rows) and not found and any(isinstance(entry, Run) for entry in value):
                 found = fill("%s*", "%s^{*}", self.renderer.function(part.function))
             if found or isinstance(part, Variable):
-                shown = call(found or self.renderer.function(part), self._entries(value))
+                shown = found or self.renderer.function(part)
+                own_inputs = value == self.input and part in self.plain
+                shown = shown if own_inputs else call(shown, self._entries(value))
                 value = self._opaque(shown, part.outputs)
             else:
-                value = (relu(value[0]),) if part == RELU and isinstance(value[0], Term) else self._compute(part, value)
+                value = (
+                    (relu(value[0]),)
+                    if part == RELU and isinstance(value[0], Term)
+                    else self._compute(part, value)
+                )
         return value
 
     def _opaque(self, shown: Formula, length: Index) -> Value:
@@ -228,4 +269,6 @@ class _Naming(Evaluation):
         return (stand_in if length == Index(1) else Run("", length, stand_in, None),)
 
     def _entries(self, value: Value) -> list[Formula]:
-        return formulas_of([entry.largest if isinstance(entry, Run) else entry for entry in value], self.known)
+        return formulas_of(
+            [entry.largest if isinstance(entry, Run) else entry for entry in value], self.known
+        )

@@ -36,7 +36,9 @@ def linear_maps(dimension: Any, outputs: Any) -> Space:
 
 def span_of(outer: Map, dimension: Any, *, affine: bool = False) -> Space:
     """The span of `outer` after the linear (or affine) maps on R^dimension."""
-    return Space(Span(outer.function, AFFINE if affine else LINEAR), index_of(dimension), outer.function.outputs)
+    return Space(
+        Span(outer.function, AFFINE if affine else LINEAR), index_of(dimension), outer.function.outputs
+    )
 
 
 class SpanDefinition(NamedTuple):
@@ -71,7 +73,8 @@ def arbitrary(space: Space, name: str = "f") -> Map:
 def member(function: Map, space: Space) -> Statement:
     if (function.function.inputs, function.function.outputs) != (space.inputs, space.outputs):
         found, wanted = [
-            f"R^({index_formula(part.inputs)}) to R^({index_formula(part.outputs)})" for part in (function.function, space)
+            f"R^({index_formula(part.inputs)}) to R^({index_formula(part.outputs)})"
+            for part in (function.function, space)
         ]
         raise InputError(f"{function.name} maps {found}, but the members of the space map {wanted}")
     return Statement((), Member(function.function, space.of), function.cut)

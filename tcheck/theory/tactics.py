@@ -50,7 +50,9 @@ class Known:
             raise InputError(f"{self._name} has no parameter {min(unknown)}")
         wanted = [h for h in theorem.hypotheses if isinstance(h, Equal | Member)]
         if len(premises) > len(wanted):
-            raise InputError(f"{self._name} takes {len(wanted)} theorem(s) for its hypotheses, not {len(premises)}")
+            raise InputError(
+                f"{self._name} takes {len(wanted)} theorem(s) for its hypotheses, not {len(premises)}"
+            )
         indices = {name: index_of(value) for name, value in values.items()}
         functions: dict[str, Function] = {}
         for hypothesis, premise in zip(wanted, premises):
@@ -58,14 +60,14 @@ class Known:
             if isinstance(pattern, Variable):
                 functions[pattern.name] = given
                 for size, actual in ((pattern.inputs, given.inputs), (pattern.outputs, given.outputs)):
-                    indices |= {n: actual for n in parameters_in(pattern) - indices.keys() if size == parameter(n)}
+                    indices |= {
+                        n: actual for n in parameters_in(pattern) - indices.keys() if size == parameter(n)
+                    }
         if indices or functions:
             theorem = kernel.instantiate(theorem, indices, functions)
         for hypothesis, premise in zip(wanted, premises):
             theorem = kernel.cut(_as(premise, substitute(hypothesis, indices, functions)), theorem)
-        if values or premises:
-            current().notes.append(Concluded(f"By {self._name}:", theorem))
-        return theorem
+        return _noted(f"By {self._name}:", theorem)
 
 
 def suppose(statement: Any) -> Theorem:
@@ -93,7 +95,7 @@ def identity(equation: Any = None, *, cases: Sequence[Any] = ()) -> Theorem:
 
 def rewrite(equation: Theorem, theorem: Theorem) -> Theorem:
     """Replace one side of the equation by the other, where the theorem's function begins with it."""
-    return kernel.rewrite(equation, theorem)
+    return _noted("Hence", kernel.rewrite(equation, theorem))
 
 
 def compose(outer: Theorem, inner: Theorem) -> Theorem:
@@ -111,7 +113,9 @@ def in_span(equation: Any) -> Theorem:
     sides, cut = equation_of(equation)
     parts, constant = summands(equation.rhs)
     if constant or not parts or not all(isinstance(term, Piece) and term.function for _, term in parts):
-        raise InputError("the right side must be a combination of one named function, applied to linear forms")
+        raise InputError(
+            "the right side must be a combination of one named function, applied to linear forms"
+        )
     members = []
     for _, term in parts:
         inner = map_on(cut, term.entries)
@@ -121,17 +125,18 @@ def in_span(equation: Any) -> Theorem:
     combined = members[0] if weights == [1] else kernel.combine(weights, members)
     decided = _decide(Equal(sides.function, combined.conclusion.function), cut)
     theorem = kernel.rewrite(decided, combined)
-    current().notes.extend([Decided(decided), Concluded("So", theorem, cut)])
-    return theorem
+    current().notes.append(Decided(decided))
+    return _noted("So", theorem, cut)
 
 
 def own_span(function: Map) -> Theorem:
     """A function lies in its own span: the linear map is the identity."""
     size = function.function.inputs
     generated = kernel.generator(function.function, kernel.leaf(Slice(size, Index(), size)))
-    theorem = kernel.rewrite(_decide(Equal(function.function, generated.conclusion.function), function.cut), generated)
-    current().notes.append(Concluded("With the identity for L:", theorem, function.cut))
-    return theorem
+    theorem = kernel.rewrite(
+        _decide(Equal(function.function, generated.conclusion.function), function.cut), generated
+    )
+    return _noted("With the identity for L:", theorem, function.cut)
 
 
 def inclusion(by: Any) -> Theorem:
@@ -158,23 +163,30 @@ def termwise(theorem: Theorem, step: Callable[[Theorem], Theorem]) -> Theorem:
     span, name = _span(theorem), "A" + "'" * setting.generators
     fresh = Variable(name, theorem.conclusion.function.inputs, span.outer.inputs)
     with inside(setting._replace(generators=setting.generators + 1)):
-        return kernel.eliminate(theorem, name, step(kernel.assume(Member(fresh, span.inner))))
+        one = step(kernel.assume(Member(fresh, span.inner)))
+    whole = kernel.eliminate(theorem, name, one)
+    if setting.generators:
+        return whole
+    _noted(f"For any one term, with its inner map {name}:", one)
+    return _noted("Summing over the terms,", whole)
 
 
 def network(equation: Any, *known: Theorem) -> Theorem:
     """The left side has a network, because the right is built from linear maps, relu and the known networks."""
     decided = identity(equation)
     theorem = kernel.rewrite(decided, _layers(decided.conclusion.children()[1], known))
-    current().notes.append(Concluded("So", theorem, decided.detail.pieces))
-    return theorem
+    return _noted("So", theorem, decided.detail.pieces)
 
 
 def combination(total: Map, terms: Sequence[tuple[Any, Theorem]]) -> Theorem:
     """`total` is this combination of members of one space, so it lies there too (Lemma 9, for networks)."""
-    combined = kernel.combine([number_of(as_sympy(weight)) for weight, _ in terms], [part for _, part in terms])
-    theorem = kernel.rewrite(_decide(Equal(total.function, combined.conclusion.function), total.cut), combined)
-    current().notes.append(Concluded("As a linear combination of these:", theorem, total.cut))
-    return theorem
+    combined = kernel.combine(
+        [number_of(as_sympy(weight)) for weight, _ in terms], [part for _, part in terms]
+    )
+    theorem = kernel.rewrite(
+        _decide(Equal(total.function, combined.conclusion.function), total.cut), combined
+    )
+    return _noted("As a linear combination of these:", theorem, total.cut)
 
 
 def induction(
@@ -183,14 +195,17 @@ def induction(
     """The claim at `high`, from the claim at `low`. `step` takes it from `variable` to `variable` + 1."""
     setting, name, j = current(), variable.name, parameter(variable.name)
     low, high, wanted = index_of(low), index_of(high), claim.conclusion
-    base = _as(base, substitute(wanted, {name: low}))
-    setting.notes.append(Concluded(f"Induction on {name}. It starts from", base, claim.cut))
-    hypothesis = kernel.assume(wanted)
-    setting.notes.append(Concluded("For the step, suppose", hypothesis, claim.cut))
-    with inside(setting._replace(conditions=(*setting.conditions, Condition(j - low), Condition(high - j - 1)))):
+    base = _noted(f"Induction on {name} starts from", _as(base, substitute(wanted, {name: low})))
+    hypothesis = _noted("For the step, suppose", kernel.assume(wanted), claim.cut)
+    with inside(
+        setting._replace(conditions=(*setting.conditions, Condition(j - low), Condition(high - j - 1)))
+    ):
         stepped = _restated(step(hypothesis), substitute(wanted, {name: j + 1}))
-    theorem = kernel.induct(name, low, high, wanted, base, stepped)
-    setting.notes.append(Concluded("By induction,", theorem))
+    return _noted("By induction,", kernel.induct(name, low, high, wanted, base, stepped))
+
+
+def _noted(how: str, theorem: Theorem, cut: Cut | None = None) -> Theorem:
+    current().notes.append(Concluded(how, theorem, cut))
     return theorem
 
 
@@ -213,10 +228,12 @@ def _restated(theorem: Theorem, wanted: Judgement) -> Theorem:
 def weakened(theorem: Theorem, wanted: Judgement) -> Theorem:
     """A network also counts as one with biases, or with more layers."""
     found = theorem.conclusion
-    if isinstance(found, Member) and isinstance(wanted, Member) and found.of != wanted.of:  # noqa: SIM102
-        if isinstance(found.of, Net) and isinstance(wanted.of, Net):
-            return kernel.stack(found.function.inputs, [theorem], wanted.of)
-    return theorem
+    nets = [part.of for part in (found, wanted) if isinstance(part, Member) and isinstance(part.of, Net)]
+    if len(nets) < 2 or nets[0] == nets[1]:
+        return theorem
+    spare = nets[1].depth - nets[0].depth
+    too_deep = not spare.parts and spare.constant < 0  # left as it is, for restate to show both statements
+    return theorem if too_deep else kernel.stack(found.function.inputs, [theorem], nets[1])
 
 
 def _span(theorem: Theorem) -> Span:
@@ -241,8 +258,12 @@ def _first_layers(chain: Sequence[Function], known: Sequence[Theorem]) -> Theore
     if isinstance(chain[0], Slice | Matrix):
         return kernel.leaf(chain[0])
     if not isinstance(chain[0], Stack):
-        raise Misused("no network is known for {}, so it is not linear; pass the theorem that gives one", chain[0])
+        raise Misused(
+            "no network is known for {}, so it is not linear; pass the theorem that gives one", chain[0]
+        )
     members = [_layers(part, known) for part in chain[0].parts]
     nets = [net for part in members if isinstance(net := part.conclusion.children()[1], Net)]
-    depth = max([net.depth for net in nets], key=lambda depth: (len(depth.parts), depth.constant), default=Index())
+    depth = max(
+        [net.depth for net in nets], key=lambda depth: (len(depth.parts), depth.constant), default=Index()
+    )
     return kernel.stack(chain[0].inputs, members, Net(depth, any(net.biases for net in nets)))

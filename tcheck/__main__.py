@@ -1,0 +1,3 @@
+from tcheck.cli.main import run
+
+run()

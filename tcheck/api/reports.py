@@ -1,0 +1,33 @@
+"""Reports."""
+
+import os
+from collections.abc import Sequence
+
+from tcheck.api.collection import Collection, Source, results_of
+from tcheck.clock import DEFAULT_TIMEOUT
+from tcheck.display.report import document
+from tcheck.results import Results
+from tcheck.syntax.errors import InputError
+from tcheck.syntax.files import Path, write_whole
+from tcheck.theory.explanation import definition_sections
+
+
+def report(output: Path, *, files: Sequence[Source] = (), timeout: float | None = DEFAULT_TIMEOUT) -> Results:
+    """Check the chapter, or the results of these files, and write them up as .html or .tex."""
+    ending = os.path.splitext(output)[1].lower()
+    if ending not in (".html", ".tex"):
+        raise InputError(f"cannot tell the format of {os.fspath(output)}; end its name with .html or .tex")
+    collection = Collection(files)
+    checked = collection.check(collection.wanted, timeout)
+    names = [os.path.basename(file) for file in files if isinstance(file, str | os.PathLike)]
+    title = (
+        f"Results in {', '.join(names)}"
+        if names
+        else "Checked results"
+        if files
+        else "The depth of ReLU networks"
+    )
+    definitions = definition_sections([each.declaration for each in checked])
+    graph = collection.dependencies.outline(collection.wanted)
+    write_whole(output, document(ending, title, graph, [each.result for each in checked], definitions))
+    return results_of(checked)

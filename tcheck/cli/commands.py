@@ -1,0 +1,193 @@
+"""One function for each command. Each imports what it needs, so that no command pays for another."""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+from typing import Any
+
+from tcheck.cli.output import exit_status, print_json, print_text, progress, remark
+from tcheck.syntax.errors import InputError, printable
+from tcheck.syntax.files import name_of, read_text, write_whole
+
+
+def run_all(options: Namespace) -> int:
+    from tcheck.api.chapter import run_all
+    from tcheck.display.terminal import show_table
+
+    with redirect_stdout(sys.stderr):  # a user's file may print
+        results = run_all(*options.files, timeout=options.timeout)
+    if options.json:
+        _print_results(results)
+    else:
+        show_table(results, options.verbose)
+    return exit_status(result.status for result in results)
+
+
+def one_result(options: Namespace) -> int:
+    from tcheck.api.chapter import up_to
+    from tcheck.display.terminal import show_result
+
+    with redirect_stdout(sys.stderr):
+        results = up_to(options.command, options.number, options.at, options.files, options.timeout)
+    if options.json:
+        _print_results(results)
+    else:
+        for result in results:
+            if result is results[-1] or not result:
+                show_result(result, options.verbose and result is results[-1])
+    return exit_status(result.status for result in results)
+
+
+def graph(options: Namespace) -> int:
+    from tcheck.api.chapter import graph
+    from tcheck.display import graphs, terminal
+
+    with redirect_stdout(sys.stderr):
+        found = graph(options.number, files=options.files)
+    if options.json:
+        print_json({"nodes": [{"id": id_, **entry._asdict()} for id_, entry in found.entries.items()]})
+    elif options.format == "tree":
+        terminal.show_tree(found)
+    else:
+        print(graphs.dot(found) if options.format == "dot" else graphs.mermaid(found))
+    return 0
+
+
+def prove(options: Namespace) -> int:
+    from tcheck.api.claims import judge
+    from tcheck.syntax.reader import Reader
+
+    if (options.claim is None) == (options.file is None):
+        raise InputError('give one claim in quotes, such as "max(x, y) >= x", or --file FILE')
+    path = "-" if options.claim == "-" else options.file
+    text = options.claim if path is None else read_text(path)
+    claims = Reader().claims(text, "" if path is None else name_of(path), options.assume)
+    if options.smtlib:
+        from tcheck.syntax.smtlib import script
+
+        write_whole(options.smtlib, "(reset)\n".join(script(written.claim) for written in claims))
+    with progress("searching for a proof") as update:
+        verdicts = [judge(written, options.timeout, update) for written in claims]
+    if options.proof and all(verdicts):
+        from tcheck.api.saved_proofs import save_proofs
+
+        save_proofs(options.proof, text, options.assume, verdicts)
+    elif options.proof:
+        remark(
+            f"{printable(options.proof)} is not written: a proof is saved only when every claim is verified"
+        )
+    return _report_verdicts(verdicts, options, options.verbose)
+
+
+def recheck(options: Namespace) -> int:
+    from tcheck.api.saved_proofs import recheck
+
+    definitions, verdicts = recheck(options.proof, options.timeout)
+    for definition in [] if options.json else definitions:
+        print(printable(definition))
+    return _report_verdicts(verdicts, options, verbose=False, definitions=definitions)
+
+
+def span(options: Namespace) -> int:
+    from tcheck.api.spans import judge_span
+    from tcheck.syntax.reader import Reader
+
+    reader = Reader()
+    path = "-" if options.expressions == ["-"] else options.file
+    if path is not None and options.expressions not in ([], ["-"]):
+        raise InputError("give the expressions as arguments or in --file FILE, not both")
+    sources = (
+        [(read_text(path), name_of(path))]
+        if path
+        else [(t, f"expression {i}") for i, t in enumerate(options.expressions, 1)]
+    )
+    read = [part for text, origin in sources for part in reader.expressions(text, origin)]
+    with progress("searching for coefficients") as update:
+        verdict = judge_span(read, options.symmetric, options.timeout, update)
+    return _report(verdict, options)
+
+
+def network(options: Namespace) -> int:
+    from tcheck.api.networks import build
+    from tcheck.networks.files import writer_for
+
+    if options.output:
+        writer_for(options.output)  # refuse a wrong name before the work, not after it
+    try:
+        with progress("building and checking") as update:
+            built = build(
+                read_text("-") if options.target == "-" else options.target, options.timeout, update
+            )
+    except TimeoutError as error:
+        if options.json:
+            print_json({"status": "undecided", "reason": str(error)})
+        else:
+            print_text(f"undecided  {error}")
+        return exit_status(["undecided"])
+    if options.output:
+        built.save(options.output)
+    if options.json:
+        print_json(built.as_json())
+    else:
+        print_text(
+            repr(built) + (f"\n  {'written to':<15} {printable(options.output)}" if options.output else "")
+        )
+    return 0
+
+
+def report(options: Namespace) -> int:
+    from tcheck.api.reports import report
+
+    with redirect_stdout(sys.stderr):
+        results = report(options.output, files=options.files, timeout=options.timeout)
+    if options.json:
+        _print_results(results)
+    else:
+        print(
+            f"wrote {printable(options.output)}: {sum(map(bool, results))} of {len(results)} results verified"
+        )
+    return exit_status(result.status for result in results)
+
+
+def certificate(options: Namespace) -> int:
+    from tcheck.api.certificates import judge_certificate
+
+    with progress("reducing the certificate") as update:
+        verdict = judge_certificate(options.file, options.timeout, update)
+    return _report(verdict, options)
+
+
+def _print_results(results: Any, **more: Any) -> None:
+    print_json({"results": [result.as_json() for result in results], **more})
+
+
+def _report(verdict: Any, options: Namespace) -> int:
+    if options.json:
+        print_json(verdict.as_json())
+    else:
+        print_text(repr(verdict))
+    return exit_status([verdict.status])
+
+
+def _report_verdicts(verdicts: list[Any], options: Namespace, verbose: bool, **more: Any) -> int:
+    if options.json:
+        _print_results(verdicts, **more)
+    for verdict in [] if options.json else verdicts:
+        print_text(repr(verdict))
+        if verbose:
+            from tcheck.display.cases import detail
+
+            print("".join(f"  {printable(line)}\n" for line in detail(verdict)), end="")
+    return exit_status(verdict.status for verdict in verdicts)
+
+
+COMMANDS = {
+    "run-all": run_all,
+    "graph": graph,
+    "prove": prove,
+    "recheck": recheck,
+    "span": span,
+    "network": network,
+    "report": report,
+    "certificate": certificate,
+}

@@ -1,0 +1,106 @@
+"""The detail behind a verdict: the cases of its proof, or the values of its named terms."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from tcheck.core import steps
+from tcheck.core.checker import Obligation, replay
+from tcheck.core.forms import Atoms, Form, minus
+from tcheck.core.terms import Relation, Term, evaluate, subterms
+from tcheck.results import Verdict
+from tcheck.syntax.errors import shortened
+from tcheck.syntax.formulas import chain_of, formulas_of, terms_of
+from tcheck.syntax.numbers import write_number
+
+MOST_LINES = 80
+
+
+def detail(verdict: Verdict) -> list[str]:
+    if verdict.counterexample:
+        return _values(verdict)
+    if not verdict:
+        return []
+    lines = list(islice(_proofs(verdict), MOST_LINES + 1))
+    return (
+        lines if len(lines) <= MOST_LINES else [*lines[:-1], "… and more cases; --proof FILE saves them all"]
+    )
+
+
+def _values(verdict: Verdict) -> list[str]:
+    """The named terms at the counterexample; where there are none, the maxima and minima."""
+    written = verdict._written
+    used = subterms(written.claim.sides())
+    point = verdict.counterexample.point if verdict.counterexample else {}
+    unknown: set[Term] = set()  # a file may define terms in variables that this claim lacks
+    for term in subterms(written.named.values()):
+        if (term.kind == "variable" and term.name not in point) or not unknown.isdisjoint(term.args):
+            unknown.add(term)
+    named = {name: term for name, term in written.named.items() if term not in unknown}
+    if not named:
+        bent = [term for term in used if term.kind not in ("sum", "variable")][:MOST_LINES]
+        named = {shortened(formula.text, 120): term for formula, term in zip(formulas_of(bent), bent)}
+    values = evaluate(list(named.values()), point)
+    return [f"{name} = {write_number(value)}" for name, value in zip(named, values)]
+
+
+def _proofs(verdict: Verdict) -> Iterator[str]:
+    problem, proofs, _ = verdict._outcome
+    problem.atoms.tick = lambda: None  # the time limit was for the search
+    for relation, goal, proof in zip(problem.claim.relations, problem.goals, proofs):
+        several = len(proofs) > 1
+        title = shortened(chain_of([relation], verdict._written.formulas()).text, 100) if several else "proof"
+        yield from _outline(problem.atoms, (goal, problem.facts, proof), title, 0)
+
+
+def _outline(atoms: Atoms, obligation: Obligation, title: str, depth: int) -> Iterator[str]:
+    done = []
+    while True:
+        goal, _, step = obligation
+        following = replay(atoms, *obligation)
+        if isinstance(step, steps.Flatten):
+            done.append("merge nested maxima")
+        elif isinstance(step, steps.Sort):
+            done.append(
+                "by symmetry, let " + " >= ".join(_text(atoms, frozenset([(v, 1)])) for v in step.variables)
+            )
+        elif not isinstance(step, steps.Prune | steps.Lemma):
+            break
+        (obligation,) = following
+    titles: list[str] = []
+    match step:
+        case steps.Cancel():
+            done.append("what is left is a true constant" if goal.form else "everything cancels")
+        case steps.Refute():
+            done.append("linear inequalities settle it")
+        case steps.ZeroOne():
+            done.append(
+                f"only max and min of {len(step.lattice.leaves)} terms, so the 0-1 principle settles it"
+            )
+        case steps.Both():
+            titles = ["left >= right", "left <= right"]
+        case steps.Add():
+            done.append("it is a sum of independent parts")
+            titles = [f"part {_text(atoms, own.form)} {own.sign} 0" for own, _, _ in following[1:]]
+            following = following[1:]
+        case steps.Split((first, second), _):
+            titles = [
+                f"case {_compared(atoms, first, '>=', second)}",
+                f"case {_compared(atoms, first, '<', second)}",
+            ]
+        case steps.Split(forms, _):
+            titles = [f"case {_text(atoms, form)} is the largest of its maximum" for form in forms]
+    yield f"{'  ' * depth}{title}: {'; '.join(done)}".rstrip()
+    for own, part in zip(titles, following):
+        yield from _outline(atoms, part, own, depth + 1)
+
+
+def _text(atoms: Atoms, form: Form) -> str:
+    return shortened(formulas_of(terms_of(atoms, [form]))[0].text, 100)
+
+
+def _compared(atoms: Atoms, first: Form, sign: str, second: Form) -> str:
+    gap = minus(first, second)
+    left = frozenset(pair for pair in gap if pair[1] > 0)
+    high, low = terms_of(atoms, [left, minus(left, gap)])
+    relation = Relation(high, sign, low) if high.args else Relation(low, {">=": "<=", "<": ">"}[sign], high)
+    return shortened(chain_of([relation]).text, 120)

@@ -1,0 +1,66 @@
+"""The dependency graph for Graphviz and Mermaid. Arrows point from a result to those that use it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from tcheck.results import Graph
+from tcheck.syntax.errors import printable
+
+FILLS = {"verified": "#dcf2e0", "failed": "#fbdcd9", "blocked": "#fdf0cd", "undecided": "#e9def7"}
+
+
+def anchor(id_: str) -> str:
+    """A name for the result that is safe in a link, an element's id and a diagram."""
+    return "r" + re.sub(r"[^A-Za-z0-9]", lambda match: f"_{ord(match[0]):x}_", id_)
+
+
+def dot(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
+    """With statuses, the nodes are coloured and link to their results."""
+    lines = [
+        "digraph results {",
+        '  graph [bgcolor="transparent", ranksep=0.3, nodesep=0.2];',
+        '  node [shape=box, style="rounded,filled", fillcolor="#eef1f5", fontname="Helvetica", fontsize=12, height=0.35];',
+        '  edge [color="#7b8494", arrowsize=0.7];',
+    ]
+    for id_, entry in graph.entries.items():
+        settings = {"label": entry.name + " (cited)" * entry.cited, "tooltip": entry.title}
+        if entry.cited:
+            settings |= {"style": "dashed,filled", "fillcolor": "white"}
+        elif statuses:
+            settings["fillcolor"] = FILLS[statuses[id_]]
+        if statuses:
+            settings |= {"href": f"#{anchor(id_)}", "id": f"node-{anchor(id_)}"}
+        lines.append(
+            f"  {anchor(id_)} [{', '.join(f'{key}={_quoted(value)}' for key, value in settings.items())}];"
+        )
+        lines += [f"  {anchor(used)} -> {anchor(id_)};" for used in entry.uses]
+    return "\n".join([*lines, "}"])
+
+
+def _quoted(text: str) -> str:
+    escapes = {"\\": "&#92;", '"': "&quot;", "&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " "}
+    return f'"{printable(text).translate(str.maketrans(escapes))}"'
+
+
+def laid_out(graph: Graph, statuses: Mapping[str, str] | None = None) -> Any:
+    import pygraphviz
+
+    drawing = pygraphviz.AGraph(string=dot(graph, statuses))
+    drawing.layout("dot")
+    return drawing
+
+
+def svg(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
+    document = laid_out(graph, statuses).draw(format="svg").decode()
+    return document[document.index("<svg") :]
+
+
+def mermaid(graph: Graph) -> str:
+    lines = ["graph TD"]
+    for id_, entry in graph.entries.items():
+        label = f"{entry.name}{' (cited)' * entry.cited}: {entry.title}"
+        safe = re.sub(r"[^\w ,.:()]", lambda match: f"#{ord(match[0])};", label)
+        lines.append(f'  {anchor(id_)}["{safe}"]' + ":::cited" * entry.cited)
+        lines += [f"  {anchor(used)} --> {anchor(id_)}" for used in entry.uses]
+    return "\n".join([*lines, "  classDef cited stroke-dasharray: 5 5"])
