@@ -1,21 +1,40 @@
 """Seven plausible slips. `tcheck run-all examples/mistakes.py` shows how each is caught."""
 
-from tcheck import Eq
 from tcheck.proofs.absorbing import S
 from tcheck.proofs.definitions import (
-    P1, P2, P3, P4, R13, R14, R23, R24, SOME_ARGUMENT, Q, T, a, b, d, n, space, x, x1, x2, x3, x4, y, z,
+    P1,
+    P2,
+    P3,
+    P4,
+    R13,
+    R14,
+    R23,
+    R24,
+    SOME_ARGUMENT,
+    Q,
+    T,
+    a,
+    b,
+    d,
+    n,
+    space,
+    x,
+    x1,
+    x2,
+    x3,
+    x4,
+    y,
+    z,
 )  # fmt: skip
+
+from tcheck import Eq
 from tcheck.theory import MAX, ReLU, any_member, identity, in_span, inclusion, member, result, subset, vector
 
 inputs = [y, z, x1, x2, x3, x4]
 
 
 @result(
-    "lemma",
-    "halving",
-    "53 without halving",
-    given=SOME_ARGUMENT,
-    claim=member(Q @ S, space(a, b + 2, 4 * a + b + 4)),
+    "lemma", "halving", "53 without halving", given=SOME_ARGUMENT, claim=member(Q @ S, space(a, b + 2, 4 * a + b + 4))
 )
 def dropped_halving():
     return in_span(Eq((Q @ S)(inputs), 2 * T[a, b + 2](y, z, x1 + x2, x3 + x4)))
@@ -67,12 +86,7 @@ def block_out_of_order():
 
 
 @result(
-    "theorem",
-    "shallow",
-    "60 with n layers",
-    given=[n >= 1],
-    uses=[60],
-    claim=member(MAX[3**n + 2], ReLU(3**n + 2, n)),
+    "theorem", "shallow", "60 with n layers", given=[n >= 1], uses=[60], claim=member(MAX[3**n + 2], ReLU(3**n + 2, n))
 )
 def one_layer_too_few(main_theorem):
     return main_theorem()

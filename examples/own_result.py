@@ -1,7 +1,8 @@
 """A result of one's own: Lemma 50 for b = 0. Check it with `tcheck run-all examples/own_result.py`."""
 
-from tcheck import Eq
 from tcheck.proofs.definitions import T, a, d, space, x1, x2, x3, x4
+
+from tcheck import Eq
 from tcheck.theory import any_member, in_span, result, subset, termwise, vector
 
 

@@ -20,7 +20,31 @@ from tcheck.theory import (
 )
 
 from .definitions import (
-    HALF, P1, P2, P3, P4, R13, R14, R23, R24, SOME_ARGUMENT, M, Q, T, a, b, d, j, n, space, x1, x2, x3, x4, y, z,
+    HALF,
+    P1,
+    P2,
+    P3,
+    P4,
+    R13,
+    R14,
+    R23,
+    R24,
+    SOME_ARGUMENT,
+    M,
+    Q,
+    T,
+    a,
+    b,
+    d,
+    j,
+    n,
+    space,
+    x1,
+    x2,
+    x3,
+    x4,
+    y,
+    z,
 )  # fmt: skip
 
 i = 4 * a + b
@@ -116,8 +140,7 @@ def absorb_four_extras(
 def one_step(precompose: Known, absorb_four_extras: Known) -> Theorem:
     """Theorem 55 holds after any linear map A, so it holds for each generator."""
     return termwise(
-        any_member(space(a, b + 4, d)),
-        lambda inner: precompose(absorb_four_extras(), inner, a=a + 1, b=b + 1),
+        any_member(space(a, b + 4, d)), lambda inner: precompose(absorb_four_extras(), inner, a=a + 1, b=b + 1)
     )
 
 
@@ -144,7 +167,4 @@ def iterate(one_step: Known) -> list[Theorem]:
         return one_step(reached, a=j, b=3**n - 3 * j - 2)
 
     claim = member(arbitrary(stage(j)), stage(j))
-    return [
-        link(any_member(stage(j))),
-        induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link),
-    ]
+    return [link(any_member(stage(j))), induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link)]

@@ -83,11 +83,7 @@ MAIN = member(MAX[3**n + 2], ReLU(3**n + 2, n + 1))
     "729 for MAX_11, and 9^9 for MAX_29.",
 )
 def main_theorem(
-    max_of_five: Known,
-    no_blocks: Known,
-    iterate: list[Known],
-    depth_of_span: Known,
-    blocks_in_one_layer: Known,
+    max_of_five: Known, no_blocks: Known, iterate: list[Known], depth_of_span: Known, blocks_in_one_layer: Known
 ) -> Theorem:
     """One more layer triples the reach: a wide maximum is a combination of maxima of blocks."""
     _, whole_chain = iterate

@@ -24,9 +24,7 @@ from tcheck.theory import (
 
 from .definitions import HALF, P1, P2, P3, P4, R13, R14, R23, R24, M, Q, j, k, m, n, x, x1, x2, x3, x4, x5
 
-cited(
-    "lemma", 6, "Networks compute CPWL functions", given=[n >= 1, k >= 0], claim=subset(ReLU(n, k), CPWL(n))
-)
+cited("lemma", 6, "Networks compute CPWL functions", given=[n >= 1, k >= 0], claim=subset(ReLU(n, k), CPWL(n)))
 
 cited(
     "theorem",

@@ -51,9 +51,7 @@ f, L = arbitrary(space(a, b, d)), arbitrary(linear_maps(source, d), "L")
     49,
     "Linear precomposition",
     given=[*SOME_ARGUMENT, d >= 1, source >= 1],
-    claim=implies(
-        member(f, space(a, b, d)), member(L, linear_maps(source, d)), member(f @ L, space(a, b, source))
-    ),
+    claim=implies(member(f, space(a, b, d)), member(L, linear_maps(source, d)), member(f @ L, space(a, b, source))),
 )
 def precompose() -> Theorem:
     """In each term of f, the inner map followed by L is one linear map."""

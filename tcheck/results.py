@@ -59,11 +59,7 @@ class Counterexample:
         return f"at {place}:  {values}" if place else values
 
     def as_json(self) -> dict[str, Any]:
-        values = {
-            "point": self.point.as_json(),
-            "left": write_number(self.left),
-            "right": write_number(self.right),
-        }
+        values = {"point": self.point.as_json(), "left": write_number(self.left), "right": write_number(self.right)}
         return values if self.parameters is None else {"parameters": self.parameters, **values}
 
 
@@ -109,10 +105,7 @@ class Outcome(Shown):
         raise NotImplementedError
 
     def _details(self) -> list[str]:
-        return [
-            *printable(self.reason).splitlines(),
-            *([str(self.counterexample)] if self.counterexample else []),
-        ]
+        return [*printable(self.reason).splitlines(), *([str(self.counterexample)] if self.counterexample else [])]
 
     def as_json(self) -> dict[str, Any]:
         found = self.counterexample and self.counterexample.as_json()
@@ -138,11 +131,7 @@ class Verdict(Outcome):
         return [*assumed, *super()._details(), *([] if self.counterexample else [f"variables: {names}"])]
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "claim": self.claim,
-            "variables": self.variables,
-            "assumptions": self.assumptions,
-        } | super().as_json()
+        return {"claim": self.claim, "variables": self.variables, "assumptions": self.assumptions} | super().as_json()
 
 
 class WeightedPoint(NamedTuple):
@@ -168,9 +157,7 @@ class SpanVerdict(Outcome):
         return f"{self.status}  {shortened(printable(self.target), 200)} {verb} a combination of the generators{summed}"
 
     def _details(self) -> list[str]:
-        rows = [
-            (c, shortened(printable(text), 200)) for c, text in zip(self.coefficients or [], self.generators)
-        ]
+        rows = [(c, shortened(printable(text), 200)) for c, text in zip(self.coefficients or [], self.generators)]
         rows += [(weight, f"at {point}") for weight, point in self.obstruction or []]
         width = max((len(write_number(number)) for number, _ in rows), default=0)
         table = [f"{write_number(number):>{width}}  {text}" for number, text in rows]
@@ -181,9 +168,7 @@ class SpanVerdict(Outcome):
         if self.coefficients is not None:
             data["coefficients"] = list(map(write_number, self.coefficients))
         if self.obstruction is not None:
-            data["obstruction"] = [
-                {"weight": write_number(w), "point": p.as_json()} for w, p in self.obstruction
-            ]
+            data["obstruction"] = [{"weight": write_number(w), "point": p.as_json()} for w, p in self.obstruction]
         return data
 
 
@@ -273,9 +258,7 @@ class Result(Outcome):
     def as_json(self) -> dict[str, Any]:
         data = {"id": self.id, "kind": self.kind, "title": self.title, "statement": self.statement}
         shown = [str(line) for section in self._instance for line in section.lines]
-        instance = (
-            {} if self.instance is None else {"instance": {"parameters": self.instance, "lines": shown}}
-        )
+        instance = {} if self.instance is None else {"instance": {"parameters": self.instance, "lines": shown}}
         return data | {"uses": self.uses, "cites": self.cites} | super().as_json() | instance
 
 
@@ -316,11 +299,7 @@ class Graph(Shown):
 
     def __repr__(self) -> str:
         return "\n".join(
-            printable(
-                entry.name
-                + " (cited)" * entry.cited
-                + (f" uses {', '.join(entry.uses)}" if entry.uses else "")
-            )
+            printable(entry.name + " (cited)" * entry.cited + (f" uses {', '.join(entry.uses)}" if entry.uses else ""))
             for entry in self.entries.values()
         )
 

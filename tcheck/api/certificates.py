@@ -24,11 +24,7 @@ def judge_certificate(
     source: Any, timeout: float | None, progress: Callable[[int], None] | None = None
 ) -> CertificateVerdict:
     is_path = isinstance(source, str | os.PathLike)
-    n, pairs = (
-        read_certificate(read_json(source), name_of(source))
-        if is_path
-        else read_certificate(source, "the data")
-    )
+    n, pairs = read_certificate(read_json(source), name_of(source)) if is_path else read_certificate(source, "the data")
     verdict = partial(CertificateVerdict, n=n, terms=len(pairs))
     try:
         total = SymmetricSum(n, pairs, clock_for(timeout, progress).tick)
@@ -40,15 +36,11 @@ def judge_certificate(
             found = _differ(total, candidates(n, defect))
     except OutOfTime:
         return verdict(status=UNDECIDED, reason=OUT_OF_TIME)
-    return verdict(
-        status=FAILED, reason="the maximum (left) and the sum (right) differ", counterexample=found
-    )
+    return verdict(status=FAILED, reason="the maximum (left) and the sum (right) differ", counterexample=found)
 
 
 def _differ(total: SymmetricSum, points: Iterable[list[int]]) -> Counterexample | None:
     for point in points:
         if (value := total.value_at(point)) != max(point):
-            return Counterexample(
-                Point.of({f"x{i}": x for i, x in enumerate(point, 1)}), Fraction(max(point)), value
-            )
+            return Counterexample(Point.of({f"x{i}": x for i, x in enumerate(point, 1)}), Fraction(max(point)), value)
     return None

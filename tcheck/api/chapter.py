@@ -27,9 +27,7 @@ def up_to(
     declaration = collection.find(kind, number)
     if declaration.proof is None:
         users = [d.name for d in collection.dependencies.declared.values() if declaration.id in d.uses]
-        raise InputError(
-            f"{declaration.name} is cited, not checked; see it under {' or '.join(users) or 'its users'}"
-        )
+        raise InputError(f"{declaration.name} is cited, not checked; see it under {' or '.join(users) or 'its users'}")
     checked = collection.check([declaration.id], timeout)
     results = results_of(checked)
     if at is not None:
@@ -71,6 +69,4 @@ lemma, theorem, corollary, proposition, claim, remark = map(_lookup, KINDS)
 def graph(number: int | str | None = None, *, files: Sequence[Source] = ()) -> Graph:
     """The dependency graph, or the part that one result rests on. Nothing is checked."""
     collection = Collection(files)
-    return collection.dependencies.outline(
-        collection.wanted if number is None else [collection.find("", number).id]
-    )
+    return collection.dependencies.outline(collection.wanted if number is None else [collection.find("", number).id])

@@ -20,9 +20,7 @@ def prove(claim: Any, assume: Any = (), *, timeout: float | None = DEFAULT_TIMEO
     """
     found = Inputs().claims(claim, assume)
     if len(found) > 1:
-        raise InputError(
-            f"the text holds {len(found)} claims; give them one at a time, or use tcheck prove --file"
-        )
+        raise InputError(f"the text holds {len(found)} claims; give them one at a time, or use tcheck prove --file")
     return judge(found[0], timeout)
 
 
@@ -33,15 +31,11 @@ def judge(written: Written, timeout: float | None, progress: Callable[[int], Non
         return verdict_on(written, UNDECIDED, reason=OUT_OF_TIME)
     except Contradictory:
         assumed = shortened("; ".join(written.assumed), 200)
-        raise InputError(
-            f"the assumptions contradict each other: no point has {assumed}. Drop or change one"
-        ) from None
+        raise InputError(f"the assumptions contradict each other: no point has {assumed}. Drop or change one") from None
     if not isinstance(outcome, Disproved):
         return verdict_on(written, VERIFIED, _outcome=outcome)
     link = outcome.violation.link
     relations, named = written.claim.relations, written.formulas()
-    reason = (
-        f"{shortened(chain_of([relations[link]], named).text, 200)} is false" if len(relations) > 1 else ""
-    )
+    reason = f"{shortened(chain_of([relations[link]], named).text, 200)} is false" if len(relations) > 1 else ""
     found = Counterexample.of(written.claim, outcome.point)
     return verdict_on(written, FAILED, reason=reason, counterexample=found, _outcome=outcome)

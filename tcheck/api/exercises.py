@@ -16,12 +16,7 @@ from tcheck.syntax.substitution import substituted
 
 
 def exercise(
-    target: Any,
-    *,
-    relus: int | None = None,
-    hidden_layers: int | None = None,
-    through: Any = None,
-    assume: Any = (),
+    target: Any, *, relus: int | None = None, hidden_layers: int | None = None, through: Any = None, assume: Any = ()
 ) -> "Exercise":
     """Pose "write the target in another way".
 
@@ -76,9 +71,7 @@ class Exercise(Shown):
             if term.kind == "min" or not with_zero:
                 return f"only relu may bend the answer, and it uses {shortened(formulas_of([term])[0].text)}"
         for term in subterms([answer]):
-            depth[term] = max((depth[arg] for arg in term.args), default=0) + (
-                term.kind not in ("sum", "variable")
-            )
+            depth[term] = max((depth[arg] for arg in term.args), default=0) + (term.kind not in ("sum", "variable"))
         if self.relus is not None and len(bends) > self.relus:
             return f"the answer uses {len(bends)} relus, and at most {self.relus} may be used"
         if self.hidden_layers is not None and depth[answer] > self.hidden_layers:
@@ -94,20 +87,11 @@ class Exercise(Shown):
         if self.through is not None:
             _, outer = inputs.expression(self.through)
             lines.append(
-                Line(
-                    f"by putting linear forms for {', '.join(variables_of([outer]))} in",
-                    formulas_of([outer])[0],
-                )
+                Line(f"by putting linear forms for {', '.join(variables_of([outer]))} in", formulas_of([outer])[0])
             )
         limits = [(self.relus, "relu"), (self.hidden_layers, "hidden layer")]
-        lines += [
-            Line(f"with at most {most} {what}{'s' * (most != 1)}")
-            for most, what in limits
-            if most is not None
-        ]
-        return lines + [
-            Line("assuming", chain_of(inputs.claims(given)[0].claim.relations)) for given in self.assume
-        ]
+        lines += [Line(f"with at most {most} {what}{'s' * (most != 1)}") for most, what in limits if most is not None]
+        return lines + [Line("assuming", chain_of(inputs.claims(given)[0].claim.relations)) for given in self.assume]
 
     def __repr__(self) -> str:
         return "\n  ".join([self._title(), *map(str, self._lines())])

@@ -62,9 +62,7 @@ class Inputs:
     def refuse_signs(self, task: str) -> None:
         if "_sympy" in vars(self) and self._sympy.signs:
             signs = chain_of(self._sympy.signs).text
-            raise InputError(
-                f"{task} is about all real values, but the symbols declare {signs}; use plain symbols"
-            )
+            raise InputError(f"{task} is about all real values, but the symbols declare {signs}; use plain symbols")
 
 
 def several(given: Any) -> list[Any]:

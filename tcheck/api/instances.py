@@ -26,16 +26,11 @@ def instance_of(checked: Checked, at: Mapping[Any, int], timeout: float | None) 
     match theorem.conclusion:
         case Member(Maximum(size), Net()) if not any(isinstance(h, Member) for h in theorem.hypotheses):
             inputs = value_of(size, result.instance)
-            return replace(
-                result, _instance=[*result._instance, Section("The network", _network_lines(inputs))]
-            )
+            return replace(result, _instance=[*result._instance, Section("The network", _network_lines(inputs))])
     return result
 
 
 def _network_lines(inputs: int) -> list[Line]:
     if inputs not in [piece.inputs for piece in PIECES]:
         return [Line("`tcheck network N` builds the shallowest network for MAX_N that fits its limits.")]
-    return [
-        *map(Line, repr(network(inputs)).splitlines()),
-        Line(f"`tcheck network {inputs} --output FILE` saves it."),
-    ]
+    return [*map(Line, repr(network(inputs)).splitlines()), Line(f"`tcheck network {inputs} --output FILE` saves it.")]

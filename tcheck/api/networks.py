@@ -30,9 +30,7 @@ def network(target: Any, *, timeout: float | None = None) -> Network:
 
 def build(target: Any, timeout: float | None, progress: Callable[[int], None] | None = None) -> Network:
     clock = clock_for(DEFAULT_TIMEOUT if timeout is None else timeout, progress)
-    if isinstance(target, str) and (
-        match := re.fullmatch(r"\s*(?:max_?)?(-?)([0-9]+)\s*", target, re.IGNORECASE)
-    ):
+    if isinstance(target, str) and (match := re.fullmatch(r"\s*(?:max_?)?(-?)([0-9]+)\s*", target, re.IGNORECASE)):
         target = read_decimal(match[2]) * (-1 if match[1] else 1)
     if isinstance(target, Integral):
         built, term = building.for_maximum(int(target), _derivation)

@@ -61,9 +61,7 @@ def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequenc
 def plot_network(network: Network) -> Any:
     """The neurons and weights of a small network."""
     if network.neurons + len(network.inputs) > MOST_DRAWN_NEURONS or not network.inputs:
-        raise InputError(
-            f"a drawing needs an input, and holds at most {MOST_DRAWN_NEURONS} neurons and inputs"
-        )
+        raise InputError(f"a drawing needs an input, and holds at most {MOST_DRAWN_NEURONS} neurons and inputs")
     return _plots().network(network)
 
 

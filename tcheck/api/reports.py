@@ -20,13 +20,7 @@ def report(output: Path, *, files: Sequence[Source] = (), timeout: float | None 
     collection = Collection(files)
     checked = collection.check(collection.wanted, timeout)
     names = [os.path.basename(file) for file in files if isinstance(file, str | os.PathLike)]
-    title = (
-        f"Results in {', '.join(names)}"
-        if names
-        else "Checked results"
-        if files
-        else "The depth of ReLU networks"
-    )
+    title = f"Results in {', '.join(names)}" if names else "Checked results" if files else "The depth of ReLU networks"
     definitions = definition_sections([each.declaration for each in checked])
     graph = collection.dependencies.outline(collection.wanted)
     write_whole(output, document(ending, title, graph, [each.result for each in checked], definitions))

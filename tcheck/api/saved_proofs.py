@@ -40,9 +40,7 @@ def recheck(path: Path, timeout: float | None) -> tuple[list[str], list[Verdict]
             raise proof_file.Malformed('it needs one entry of "proofs" for each claim')
         return reader.definitions, [_replay(claim, proof, timeout) for claim, proof in zip(claims, proofs)]
     except proof_file.Malformed as error:
-        raise InputError(
-            f"{name_of(path)} is damaged: {error}. Write it again with tcheck prove --proof"
-        ) from None
+        raise InputError(f"{name_of(path)} is damaged: {error}. Write it again with tcheck prove --proof") from None
 
 
 def _replay(written: Written, data: Any, timeout: float | None) -> Verdict:

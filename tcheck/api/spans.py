@@ -25,10 +25,7 @@ def span(
     With `symmetric`, each generator stands for its sum over all permutations of the variables.
     """
     inputs = Inputs()
-    read = [
-        inputs.expression(target),
-        *[part for given in several(generators) for part in inputs.expressions(given)],
-    ]
+    read = [inputs.expression(target), *[part for given in several(generators) for part in inputs.expressions(given)]]
     inputs.refuse_signs("a span")
     return judge_span(read, symmetric, timeout)
 

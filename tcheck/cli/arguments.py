@@ -21,9 +21,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # The only short option is -h, so anything else with one dash is a claim or an expression.
-    shielded = [
-        _SHIELD + word if re.match(r"-(?!h$|-[a-z][a-z-]*(=|$)|-?$)", word) else word for word in argv
-    ]
+    shielded = [_SHIELD + word if re.match(r"-(?!h$|-[a-z][a-z-]*(=|$)|-?$)", word) else word for word in argv]
     command = argv[0] if argv else ""
     if command not in _COMMANDS:
         top = _Parser(prog="tcheck", description="Exact proofs for piecewise-linear claims and ReLU depth.")
@@ -68,9 +66,7 @@ def _timeout(parser: _Parser, default: float | None = DEFAULT_TIMEOUT, about: st
 
 def _files(parser: _Parser, name: str) -> None:
     how: Any = {"action": "append", "dest": "files", "default": []} if name == "--file" else {"nargs": "*"}
-    parser.add_argument(
-        name, metavar="FILE.py", help="results of your own (the file is run as Python)", **how
-    )
+    parser.add_argument(name, metavar="FILE.py", help="results of your own (the file is run as Python)", **how)
 
 
 def _run_all(parser: _Parser) -> None:
@@ -82,9 +78,7 @@ def _run_all(parser: _Parser) -> None:
 def _one_result(parser: _Parser) -> None:
     parser.add_argument("number", metavar="NUMBER", help="the chapter's number, or the paper's")
     parser.add_argument("--verbose", action="store_true", help="explain the proof")
-    parser.add_argument(
-        "--at", type=_values, metavar="a=1,b=2", help="write out this instance, and decide it again"
-    )
+    parser.add_argument("--at", type=_values, metavar="a=1,b=2", help="write out this instance, and decide it again")
     _files(parser, "--file")
     _timeout(parser)
 
@@ -98,12 +92,8 @@ def _graph(parser: _Parser) -> None:
 def _prove(parser: _Parser) -> None:
     parser.add_argument("claim", metavar="CLAIM", nargs="?", help='such as "max(x, y) >= x"; - reads stdin')
     parser.add_argument("--file", metavar="FILE", help="definitions, assumptions and claims; - reads stdin")
-    parser.add_argument(
-        "--assume", action="append", default=[], metavar="CLAIM", help="may be given several times"
-    )
-    parser.add_argument(
-        "--verbose", action="store_true", help="show the cases, or the values of the named terms"
-    )
+    parser.add_argument("--assume", action="append", default=[], metavar="CLAIM", help="may be given several times")
+    parser.add_argument("--verbose", action="store_true", help="show the cases, or the values of the named terms")
     parser.add_argument("--proof", metavar="OUT", help="save the proof, for tcheck recheck")
     parser.add_argument("--smtlib", metavar="OUT", help="save the problem, for another solver")
     _timeout(parser)
@@ -115,28 +105,16 @@ def _recheck(parser: _Parser) -> None:
 
 
 def _span(parser: _Parser) -> None:
-    parser.add_argument(
-        "expressions", metavar="EXPRESSION", nargs="*", help="the target, then the generators"
-    )
-    parser.add_argument(
-        "--file", metavar="FILE", help="one expression a line, the target first; - reads stdin"
-    )
+    parser.add_argument("expressions", metavar="EXPRESSION", nargs="*", help="the target, then the generators")
+    parser.add_argument("--file", metavar="FILE", help="one expression a line, the target first; - reads stdin")
     parser.add_argument("--symmetric", action="store_true", help="sum each generator over all permutations")
     _timeout(parser)
 
 
 def _network(parser: _Parser) -> None:
-    parser.add_argument(
-        "target", metavar="N|EXPRESSION", help="N for the maximum of N numbers; - reads stdin"
-    )
-    parser.add_argument(
-        "--output", metavar="FILE", help="save the weights, as .json (exact) or .onnx (float32)"
-    )
-    _timeout(
-        parser,
-        None,
-        "the time for rewriting (default: 60), and for a proof from the weights (default: a few)",
-    )
+    parser.add_argument("target", metavar="N|EXPRESSION", help="N for the maximum of N numbers; - reads stdin")
+    parser.add_argument("--output", metavar="FILE", help="save the weights, as .json (exact) or .onnx (float32)")
+    _timeout(parser, None, "the time for rewriting (default: 60), and for a proof from the weights (default: a few)")
 
 
 def _report(parser: _Parser) -> None:

@@ -73,9 +73,7 @@ def prove(options: Namespace) -> int:
 
         save_proofs(options.proof, text, options.assume, verdicts)
     elif options.proof:
-        remark(
-            f"{printable(options.proof)} is not written: a proof is saved only when every claim is verified"
-        )
+        remark(f"{printable(options.proof)} is not written: a proof is saved only when every claim is verified")
     return _report_verdicts(verdicts, options, options.verbose)
 
 
@@ -115,9 +113,7 @@ def network(options: Namespace) -> int:
         writer_for(options.output)  # refuse a wrong name before the work, not after it
     try:
         with progress("building and checking") as update:
-            built = build(
-                read_text("-") if options.target == "-" else options.target, options.timeout, update
-            )
+            built = build(read_text("-") if options.target == "-" else options.target, options.timeout, update)
     except TimeoutError as error:
         if options.json:
             print_json({"status": "undecided", "reason": str(error)})
@@ -129,9 +125,7 @@ def network(options: Namespace) -> int:
     if options.json:
         print_json(built.as_json())
     else:
-        print_text(
-            repr(built) + (f"\n  {'written to':<15} {printable(options.output)}" if options.output else "")
-        )
+        print_text(repr(built) + (f"\n  {'written to':<15} {printable(options.output)}" if options.output else ""))
     return 0
 
 
@@ -143,9 +137,7 @@ def report(options: Namespace) -> int:
     if options.json:
         _print_results(results)
     else:
-        print(
-            f"wrote {printable(options.output)}: {sum(map(bool, results))} of {len(results)} results verified"
-        )
+        print(f"wrote {printable(options.output)}: {sum(map(bool, results))} of {len(results)} results verified")
     return exit_status(result.status for result in results)
 
 

@@ -6,7 +6,7 @@ from largest to smallest. All terms are walked together, one prefix of w at a ti
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import factorial, gcd, lcm
@@ -37,6 +37,7 @@ class Graphs:
         self.moves: list[tuple[Move, ...] | None] = []
         self._edges: list[tuple[Edge, ...]] = []
         self._numbers: dict[tuple[Edge, ...], int] = {}
+        self._endings: dict[tuple[int, int], list[tuple[Hinge, int]]] = {}
         self._shared: dict[tuple[int, int, int], tuple[int, int, int]] = {}  # equal triples are stored once
 
     def number(self, edges: Sequence[Edge]) -> int:
@@ -74,8 +75,7 @@ class Graphs:
         """The ways to delete one vertex that has an edge."""
         if graph & 1:
             found = [
-                (-degree, rest ^ 1, count)
-                for degree, rest, count in self.moves[graph ^ 1] or self.expand(graph ^ 1)
+                (-degree, rest ^ 1, count) for degree, rest, count in self.moves[graph ^ 1] or self.expand(graph ^ 1)
             ]
         else:
             self.tick()
@@ -83,9 +83,7 @@ class Graphs:
             for i, j, weight in edges:
                 degrees[i] += weight
                 degrees[j] += weight if i != j else 0
-            counts = Counter(
-                [(d, self.number([e for e in edges if e[0] != v != e[1]])) for v, d in degrees.items()]
-            )
+            counts = Counter([(d, self.number([e for e in edges if e[0] != v != e[1]])) for v, d in degrees.items()])
             found = [(degree, rest, count) for (degree, rest), count in counts.items()]
         moves = self.moves[graph] = tuple(found)
         return moves
@@ -94,15 +92,23 @@ class Graphs:
         """Delete one of the remaining vertices in every way: coefficients by degree, then by graph."""
         following: dict[int, dict[int, int]] = defaultdict(dict)
         sizes, moves = self.sizes, self.moves
-        following[0] = {
-            graph: c * (vertices - sizes[graph]) for graph, c in state.items() if sizes[graph] < vertices
-        }
+        following[0] = {graph: c * (vertices - sizes[graph]) for graph, c in state.items() if sizes[graph] < vertices}
         for graph, coefficient in state.items():
             for degree, rest, count in moves[graph] or self.expand(graph):
                 table = following[degree]
                 share = coefficient if count == 1 else coefficient * count
                 table[rest] = table[rest] + share if rest in table else share
         return following
+
+    def endings(self, graph: int, vertices: int) -> list[tuple[Hinge, int]]:
+        """Each list of degrees that deleting all the vertices gives, and how often. For small graphs."""
+        if (graph, vertices) not in self._endings:
+            found: Counter[Hinge] = Counter({(): 1} if vertices == 0 else {})
+            for degree, table in self.step({graph: 1}, vertices).items():
+                for rest, ways in table.items():
+                    found.update({(degree, *end): ways * more for end, more in self.endings(rest, vertices - 1)})
+            self._endings[graph, vertices] = list(found.items())
+        return self._endings[graph, vertices]
 
 
 class SymmetricSum:
@@ -117,32 +123,25 @@ class SymmetricSum:
         for coefficient, first, second in pairs:
             tick()
             require(len(first) == len(second), "the two sides of a pair have different lengths")
-            require(
-                all(1 <= v <= n for edge in (*first, *second) for v in edge),
-                "a vertex is not between 1 and n",
-            )
+            require(all(1 <= v <= n for edge in (*first, *second) for v in edge), "a vertex is not between 1 and n")
             half = coefficient.numerator * self.scale // (2 * coefficient.denominator)
             signed: Counter[tuple[int, int]] = Counter((min(edge) - 1, max(edge) - 1) for edge in second)
             signed.subtract((min(edge) - 1, max(edge) - 1) for edge in first)
-            self.start[
-                self.graphs.number([(i, j, weight) for (i, j), weight in signed.items() if weight])
-            ] += half
+            self.start[self.graphs.number([(i, j, weight) for (i, j), weight in signed.items() if weight])] += half
             self.longest = max(self.longest, sum(map(abs, signed.values())))
             own_loops = sum(i == j for i, j in (*first, *second))
             loops, links = loops + half * own_loops, links + half * (2 * len(first) - own_loops)
         # In how many orderings a loop, or another edge, takes its value from place k.
-        self.mean = [
-            loops * factorial(n - 1) + links * 2 * (n - k) * factorial(max(n - 2, 0)) for k in range(1, n + 1)
-        ]
+        self.mean = [loops * factorial(n - 1) + links * 2 * (n - k) * factorial(max(n - 2, 0)) for k in range(1, n + 1)]
 
     def defects(self) -> Iterator[Hinge]:
         """Each hinge that does not cancel, then () if the linear part is not x1. Nothing means verified."""
         linear, pooled = list(self.mean), defaultdict[Hinge, int](int)
-        for hinge, coefficient in self._walk((), self.start):
+        for hinge, coefficient in self._walk():
             if min(accumulate(hinge)) >= 0:  # w.x >= 0 on the whole cone
-                linear = [
-                    total + coefficient * entry if entry else total for total, entry in zip(linear, hinge)
-                ]
+                for place, entry in enumerate(hinge):
+                    if entry:
+                        linear[place] += coefficient * entry
             elif (size := gcd(*hinge)) > 1 or 2 * sum(map(abs, hinge)) <= self.longest:
                 pooled[tuple([entry // size for entry in hinge])] += coefficient * size
             else:  # no multiple of it is short enough to occur, so nothing else can cancel it
@@ -151,18 +150,20 @@ class SymmetricSum:
         if linear != [self.scale] + [0] * (self.n - 1):
             yield ()
 
-    def _walk(self, prefix: Hinge, state: dict[int, int]) -> Iterable[tuple[Hinge, int]]:
-        """Each w once, up to sign, with its coefficient if that is not zero. The entries of w sum to zero."""
-        pending = [(prefix, state)]
+    def _walk(self) -> Iterator[tuple[Hinge, int]]:
+        """Each w once, up to sign, with its coefficient if that is not zero."""
+        pending: list[tuple[Hinge, dict[int, int]]] = [((), self.start)]
         while pending:
             prefix, state = pending.pop()
             remaining = self.n - len(prefix)
-            if remaining == 1:
-                if total := sum(state.values()):
-                    yield (*prefix, -sum(prefix)), total
+            if remaining == 0 or (remaining <= 3 and any(prefix)):
+                totals: dict[Hinge, int] = {}
+                for graph, coefficient in state.items():
+                    for suffix, count in self.graphs.endings(graph, remaining):
+                        totals[suffix] = totals.get(suffix, 0) + coefficient * count
+                yield from [(prefix + suffix, total) for suffix, total in totals.items() if total]
                 continue
-            if remaining > 3:
-                self.graphs.tick()
+            self.graphs.tick()
             if not all(state.values()):
                 state = {graph: coefficient for graph, coefficient in state.items() if coefficient}
             following = self.graphs.step(state, remaining)
@@ -174,18 +175,16 @@ class SymmetricSum:
 
     def value_at(self, point: Sequence[int]) -> Fraction:
         """The sum at a point with integer coordinates."""
-        require(len(point) == self.n, "the point needs n coordinates")
-        ordered = sorted(map(exact, point), reverse=True)
-        states: dict[Rational, dict[int, int]] = {0: self.start}  # by the value of w.x so far
+        require([type(x) for x in point] == [int] * self.n, "the point needs n integer coordinates")
+        ordered = sorted(point, reverse=True)
+        states: dict[int, dict[int, int]] = {0: self.start}  # by the value of w.x so far
         remaining = self.n
         for height in [x - ordered[-1] for x in ordered if x > ordered[-1]]:  # w.x ignores a common shift
-            merged: dict[Rational, Counter[int]] = defaultdict(Counter)
+            merged: dict[int, Counter[int]] = defaultdict(Counter)
             for value, state in states.items():
                 self.graphs.tick()
                 for degree, table in self.graphs.step(state, remaining).items():
                     merged[value + degree * height].update(table)
             states, remaining = dict(merged), remaining - 1
-        hinges = factorial(remaining) * sum(
-            abs(value) * sum(state.values()) for value, state in states.items()
-        )
+        hinges = factorial(remaining) * sum(abs(value) * sum(state.values()) for value, state in states.items())
         return Fraction(hinges + sum(weight * x for weight, x in zip(self.mean, ordered)), self.scale)

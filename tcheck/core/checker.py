@@ -8,18 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from tcheck.core import steps
-from tcheck.core.forms import (
-    Arguments,
-    Atoms,
-    Form,
-    Scaled,
-    combine,
-    combine_scaled,
-    constant_of,
-    minus,
-    times,
-    unit,
-)
+from tcheck.core.forms import Arguments, Atoms, Form, Scaled, combine, combine_scaled, constant_of, minus, times, unit
 from tcheck.core.lattice import bad_vector, wires_of
 from tcheck.core.steps import Fact, Goal, Step, Weights
 from tcheck.core.terms import COMPARE, Claim, Rejected, Relation, Term, require
@@ -168,9 +157,7 @@ def _pruning(atoms: Atoms, facts: Facts, step: steps.Prune) -> Callable[[int, Ar
 
 def _zero_one(atoms: Atoms, goal: Goal, facts: Facts, step: steps.ZeroOne) -> Iterator[Obligation]:
     leaves, gates, weights, orders = step.lattice
-    require(
-        goal.sign != ">" and len(orders) == len(step.proofs), "zero-one: a strict goal or a missing proof"
-    )
+    require(goal.sign != ">" and len(orders) == len(step.proofs), "zero-one: a strict goal or a missing proof")
     require(all(sign in (1, -1) and inputs for sign, inputs in gates), "zero-one: a gate is not max or min")
     require(all(type(weight) is int for _, weight in weights), "zero-one: a weight is not an integer")
     used = [(wire, len(leaves) + position) for position, (_, inputs) in enumerate(gates) for wire in inputs]

@@ -63,7 +63,7 @@ class Theorem:
     premises: tuple["Theorem", ...]
     detail: Any
 
-    def __new__(cls, *args: object, **kwargs: object) -> NoReturn:
+    def __new__(cls, *args: object, **kwargs: object) -> "Theorem":
         raise Rejected("only the kernel's rules make theorems")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -121,9 +121,7 @@ def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
     return _derive("cut", [lemma, theorem], theorem.conclusion, [*lemma.hypotheses, *rest])
 
 
-def instantiate(
-    theorem: Theorem, indices: Mapping[str, Index], functions: Mapping[str, Function] = {}
-) -> Theorem:
+def instantiate(theorem: Theorem, indices: Mapping[str, Index], functions: Mapping[str, Function] = {}) -> Theorem:
     """Γ ⊢ φ gives Γσ ⊢ φσ. Fails unless each occurrence of a variable has its replacement's dimensions."""
     images = {h: substitute(h, indices, functions) for h in theorem.hypotheses}
     conclusion = substitute(theorem.conclusion, indices, functions)
@@ -146,31 +144,27 @@ def rewrite(equation: Theorem, theorem: Theorem) -> Theorem:
     raise Misused("rewrite: {} is no equation for the outer part of {}", sides, function)
 
 
-def restate(
-    theorem: Theorem, hypotheses: Sequence[Hypothesis], conclusion: Judgement, prover: Prover
-) -> Theorem:
+def restate(theorem: Theorem, hypotheses: Sequence[Hypothesis], conclusion: Judgement, prover: Prover) -> Theorem:
     """Γ ⊢ φ gives Γ′ ⊢ φ′, if Γ′ entails Γ, that φ′ is φ up to equal indices, and that its terms make sense."""
     known = [h.index for h in hypotheses if isinstance(h, Condition)]
 
     def same(first: Node, second: Node) -> bool:
         pairs = paired_indices(first, second)
         gaps = {one - other for one, other in pairs or ()}
-        return pairs is not None and all(
-            follows(gap * sign, known, prover) for gap in gaps for sign in (1, -1)
-        )
+        return pairs is not None and all(follows(gap * sign, known, prover) for gap in gaps for sign in (1, -1))
 
     if not same(theorem.conclusion, conclusion):
         raise Misused("the proof shows {}, which is not {}", theorem.conclusion, conclusion)
     inverted = prod(h.number for h in hypotheses if isinstance(h, Inverts))
-    matches: dict[Hypothesis, Hypothesis] = {}
+    matches: dict[Hypothesis, Hypothesis | None] = {}
     for needed in dict.fromkeys([*theorem.hypotheses, *side_conditions(conclusion, *hypotheses)]):
         if isinstance(needed, Condition):
             entailed = follows(needed.index, known, prover)
         elif isinstance(needed, Inverts):
             entailed = Reals() in hypotheses or pow(inverted, needed.number.bit_length(), needed.number) == 0
         else:
-            matches |= {needed: given for given in hypotheses if same(needed, given)}
-            entailed = needed in matches
+            matches[needed] = next((given for given in hypotheses if same(needed, given)), None)
+            entailed = matches[needed] is not None
         if not entailed:
             raise Misused("the proof needs {}, which the hypotheses do not give", needed)
     return _derive("restate", [theorem], conclusion, hypotheses, detail=matches)
@@ -190,9 +184,7 @@ def induct(name: str, low: Index, high: Index, claim: Judgement, base: Theorem, 
     for hypothesis in (*kept, Condition(low), Condition(high)):
         if name in parameters_in(hypothesis):
             raise Misused("induct: the induction variable escapes into {}", hypothesis)
-    return _derive(
-        "induct", [base, step], substitute(claim, {name: high}), kept, detail=(name, low, high, claim)
-    )
+    return _derive("induct", [base, step], substitute(claim, {name: high}), kept, detail=(name, low, high, claim))
 
 
 def decide(left: Function, right: Function, pieces: Cut, prover: Prover) -> Theorem:
@@ -227,9 +219,7 @@ def compose(outer: Theorem, inner: Theorem) -> Theorem:
 def stack(inputs: Index, members: Sequence[Theorem], net: Net) -> Theorem:
     """Each f_i ∈ Net(k_i) gives k_i ≤ k ⊢ (f_1, ..., f_m) ∈ Net(k). A stack of one function is that function."""
     parts = [_membership(member, Net) for member in members]
-    require(
-        type(net) is Net and (net.biases or not any(c.biases for _, c in parts)), "stack: biases are lost"
-    )
+    require(type(net) is Net and (net.biases or not any(c.biases for _, c in parts)), "stack: biases are lost")
     stacked = Stack(inputs, tuple(f for f, _ in parts))
     shallow = [Condition(net.depth - part.depth) for _, part in parts]
     return _derive("stack", members, Member(parts[0][0] if len(parts) == 1 else stacked, net), extra=shallow)

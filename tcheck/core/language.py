@@ -77,9 +77,7 @@ class Matrix(Function):
     rows: tuple[tuple[Rational, ...], ...]
 
     def __post_init__(self) -> None:
-        require(
-            len({len(tuple(map(exact, row))) for row in self.rows}) == 1, "a matrix has rows of one length"
-        )
+        require(len({len(tuple(map(exact, row))) for row in self.rows}) == 1, "a matrix has rows of one length")
         require(self.rows[0], "each row of a matrix ends with an offset")
         vars(self).update(inputs=Index(len(self.rows[0]) - 1), outputs=Index(len(self.rows)))
 
@@ -129,9 +127,7 @@ class Rows(Function):
 
     def __post_init__(self) -> None:
         width, height = self.function.inputs, self.function.outputs
-        require(
-            not width.parts and not height.parts and width.constant > 0, "a row has a fixed, positive size"
-        )
+        require(not width.parts and not height.parts and width.constant > 0, "a row has a fixed, positive size")
         vars(self).update(inputs=self.count * width.constant, outputs=self.count * height.constant)
 
     def requires(self) -> list[Index]:

@@ -41,9 +41,7 @@ class Evaluation:
         require(sum(map(_length, self.input), Index()) == left.inputs, "the pieces do not make up the input")
         first, second = self.apply(left, self.input), self.apply(right, self.input)
         matched = len(first) == len(second) and all(
-            one is other
-            for one, other in zip(first, second)
-            if isinstance(one, Run) or isinstance(other, Run)
+            one is other for one, other in zip(first, second) if isinstance(one, Run) or isinstance(other, Run)
         )
         require(matched, "the two sides do not put out the same runs in the same places")
         pairs = [(one, other) for one, other in zip(first, second) if one is not other]
@@ -62,9 +60,7 @@ class Evaluation:
                 return self._fresh(name, outputs, function)
             case Slice(_, start, length):
                 edges = list(accumulate(map(_length, value), initial=Index()))
-                require(
-                    start in edges and start + length in edges[edges.index(start) :], "a slice cuts a piece"
-                )
+                require(start in edges and start + length in edges[edges.index(start) :], "a slice cuts a piece")
                 return value[edges.index(start) : edges.index(start + length, edges.index(start))]
             case Matrix(rows):
                 scalars = [part for part in value if isinstance(part, Term)]
@@ -92,9 +88,7 @@ class Evaluation:
                 require(not row and all(w % width == 0 for w in weights), "a run does not hold whole rows")
                 count = Index(weights[0] // width, frozenset((u, w // width) for u, w in part.length.parts))
                 if (key := ("rows", each, part)) not in self._known:
-                    self._known[key] = self._fresh(
-                        part.label, count * each.outputs.constant, Rows(count, each)
-                    )
+                    self._known[key] = self._fresh(part.label, count * each.outputs.constant, Rows(count, each))
                 done += self._known[key]
             else:
                 row.append(part)
@@ -109,9 +103,7 @@ class Evaluation:
             self.runs.append(Run(label, length, self._unknown(label.upper()), source))
             return (self.runs[-1],)
         require(length.constant >= 0, f"{label} has a negative length")
-        names: Sequence[str] = (
-            [label] if length == Index(1) else [f"{label}{i + 1}" for i in range(length.constant)]
-        )
+        names: Sequence[str] = [label] if length == Index(1) else [f"{label}{i + 1}" for i in range(length.constant)]
         return tuple(map(self._unknown, names))
 
     def _unknown(self, name: str) -> Term:

@@ -144,9 +144,7 @@ def check_counterexample(claim: Claim, point: Point) -> Violation:
     raise Rejected("the claim holds at the point")
 
 
-def check_obstruction(
-    target: Term, generators: Sequence[Term], points: Sequence[tuple[Rational, Point]]
-) -> None:
+def check_obstruction(target: Term, generators: Sequence[Term], points: Sequence[tuple[Rational, Point]]) -> None:
     """Accept weighted points over which every generator sums to zero and the target does not.
 
     Every linear combination of the generators then sums to zero too, so the target is not one.

@@ -18,17 +18,7 @@ from tcheck.results import (
     Verdict,
     listing,
 )
-from tcheck.syntax.formulas import (
-    Formula,
-    bracketed,
-    chain_of,
-    fill,
-    join,
-    name,
-    numeral,
-    related,
-    signed_sum,
-)
+from tcheck.syntax.formulas import Formula, bracketed, chain_of, fill, join, name, numeral, related, signed_sum
 
 
 class Card(NamedTuple):
@@ -44,39 +34,25 @@ class Card(NamedTuple):
 def card_of(shown: object) -> Card:
     match shown:
         case Result():
-            instance = [
-                line for section in shown._instance for line in (Line(f"{section.title}:"), *section.lines)
-            ]
+            instance = [line for section in shown._instance for line in (Line(f"{section.title}:"), *section.lines)]
             citing = f"citing {listing(cited.name for cited in shown._cited)}" if shown._cited else ""
             lines = [*shown._statements, *_why_not(shown), *instance]
             return Card(
-                f"{shown.name}: {shown.title}",
-                shown.status,
-                lines,
-                sections_of(shown),
-                shown.id,
-                shown.uses,
-                citing,
+                f"{shown.name}: {shown.title}", shown.status, lines, sections_of(shown), shown.id, shown.uses, citing
             )
         case Verdict():
             claim, named = shown._written.claim, shown._written.formulas()
             assumed = [Line("assuming", chain_of(claim.assumptions, named))] if claim.assumptions else []
-            names = (
-                [Line("for all real", join(map(name, shown.variables)))] if shown and shown.variables else []
-            )
+            names = [Line("for all real", join(map(name, shown.variables)))] if shown and shown.variables else []
             return Card(
-                "",
-                shown.status,
-                [Line("", chain_of(claim.relations, named)), *names, *assumed, *_why_not(shown)],
+                "", shown.status, [Line("", chain_of(claim.relations, named)), *names, *assumed, *_why_not(shown)]
             )
         case SpanVerdict():
             return Card("", shown.status, _span_lines(shown))
         case CertificateVerdict():
             size = Formula(f"MAX_{shown.n}", rf"\mathrm{{MAX}}_{{{shown.n}}}")
             return Card(
-                "",
-                shown.status,
-                [Line(f"{shown.terms:,} symmetrised terms add up to", size), *_why_not(shown)],
+                "", shown.status, [Line(f"{shown.terms:,} symmetrised terms add up to", size), *_why_not(shown)]
             )
         case Graph():
             return Card("Dependencies", "", list(map(Line, repr(shown).splitlines())))
@@ -88,9 +64,7 @@ def _why_not(outcome: Outcome) -> list[Line]:
     reason = list(map(Line, outcome.reason.splitlines()))
     if found is None:
         return reason
-    values = fill(
-        "%s, %s", r"\text{left} = %s, \quad \text{right} = %s", numeral(found.left), numeral(found.right)
-    )
+    values = fill("%s, %s", r"\text{left} = %s, \quad \text{right} = %s", numeral(found.left), numeral(found.right))
     return [*reason, *[Line("Counterexample:", _place(found))] * bool(found.point), Line("There", values)]
 
 

@@ -21,9 +21,7 @@ def detail(verdict: Verdict) -> list[str]:
     if not verdict:
         return []
     lines = list(islice(_proofs(verdict), MOST_LINES + 1))
-    return (
-        lines if len(lines) <= MOST_LINES else [*lines[:-1], "… and more cases; --proof FILE saves them all"]
-    )
+    return lines if len(lines) <= MOST_LINES else [*lines[:-1], "… and more cases; --proof FILE saves them all"]
 
 
 def _values(verdict: Verdict) -> list[str]:
@@ -60,9 +58,7 @@ def _outline(atoms: Atoms, obligation: Obligation, title: str, depth: int) -> It
         if isinstance(step, steps.Flatten):
             done.append("merge nested maxima")
         elif isinstance(step, steps.Sort):
-            done.append(
-                "by symmetry, let " + " >= ".join(_text(atoms, frozenset([(v, 1)])) for v in step.variables)
-            )
+            done.append("by symmetry, let " + " >= ".join(_text(atoms, frozenset([(v, 1)])) for v in step.variables))
         elif not isinstance(step, steps.Prune | steps.Lemma):
             break
         (obligation,) = following
@@ -73,9 +69,7 @@ def _outline(atoms: Atoms, obligation: Obligation, title: str, depth: int) -> It
         case steps.Refute():
             done.append("linear inequalities settle it")
         case steps.ZeroOne():
-            done.append(
-                f"only max and min of {len(step.lattice.leaves)} terms, so the 0-1 principle settles it"
-            )
+            done.append(f"only max and min of {len(step.lattice.leaves)} terms, so the 0-1 principle settles it")
         case steps.Both():
             titles = ["left >= right", "left <= right"]
         case steps.Add():
@@ -83,10 +77,7 @@ def _outline(atoms: Atoms, obligation: Obligation, title: str, depth: int) -> It
             titles = [f"part {_text(atoms, own.form)} {own.sign} 0" for own, _, _ in following[1:]]
             following = following[1:]
         case steps.Split((first, second), _):
-            titles = [
-                f"case {_compared(atoms, first, '>=', second)}",
-                f"case {_compared(atoms, first, '<', second)}",
-            ]
+            titles = [f"case {_compared(atoms, first, '>=', second)}", f"case {_compared(atoms, first, '<', second)}"]
         case steps.Split(forms, _):
             titles = [f"case {_text(atoms, form)} is the largest of its maximum" for form in forms]
     yield f"{'  ' * depth}{title}: {'; '.join(done)}".rstrip()

@@ -20,7 +20,8 @@ def dot(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
     lines = [
         "digraph results {",
         '  graph [bgcolor="transparent", ranksep=0.3, nodesep=0.2];',
-        '  node [shape=box, style="rounded,filled", fillcolor="#eef1f5", fontname="Helvetica", fontsize=12, height=0.35];',
+        '  node [shape=box, style="rounded,filled", fillcolor="#eef1f5"];',
+        '  node [fontname="Helvetica", fontsize=12, height=0.35];',
         '  edge [color="#7b8494", arrowsize=0.7];',
     ]
     for id_, entry in graph.entries.items():
@@ -31,9 +32,7 @@ def dot(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
             settings["fillcolor"] = FILLS[statuses[id_]]
         if statuses:
             settings |= {"href": f"#{anchor(id_)}", "id": f"node-{anchor(id_)}"}
-        lines.append(
-            f"  {anchor(id_)} [{', '.join(f'{key}={_quoted(value)}' for key, value in settings.items())}];"
-        )
+        lines.append(f"  {anchor(id_)} [{', '.join(f'{key}={_quoted(value)}' for key, value in settings.items())}];")
         lines += [f"  {anchor(used)} -> {anchor(id_)};" for used in entry.uses]
     return "\n".join([*lines, "}"])
 

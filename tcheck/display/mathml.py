@@ -22,9 +22,7 @@ def mathml(formula: Formula) -> Markup:
     for position, part in enumerate(row):
         stretches[-1].append(part)
         depth += (part.text == "(") - (part.text == ")")
-        binary = part.text not in ("+", "−") or (
-            position > 0 and row[position - 1].text not in {*_BREAKS, "(", "|"}
-        )
+        binary = part.text not in ("+", "−") or (position > 0 and row[position - 1].text not in {*_BREAKS, "(", "|"})
         if part.tag == "mo" and part.text in _BREAKS:
             part.set("form", "infix" if binary else "prefix")
             if binary and (depth < 2 or len(stretches[-1]) > 12):

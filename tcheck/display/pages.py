@@ -13,7 +13,7 @@ from tcheck.display.mathml import mathml
 @cache
 def _environment(latex: bool) -> jinja2.Environment:
     # Braces belong to LaTeX there.
-    marks = ("<%", "%>", "<<", ">>", "<#", "#>") if latex else ()
+    marks = ("<%", "%>", "<<", ">>", "<#", "#>") if latex else ("{%", "%}", "{{", "}}", "{#", "#}")
     environment = jinja2.Environment(
         *marks,
         loader=jinja2.PackageLoader("tcheck.display"),

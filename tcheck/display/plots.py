@@ -45,9 +45,7 @@ def _axes(title: str, size: tuple[float, float] = (7, 4.2)) -> tuple[Any, Any]:
 
 
 def _literal(text: str, length: int = 40) -> str:
-    return shortened(printable(text), length).replace(
-        "$", r"\$"
-    )  # or matplotlib would read it as mathematics
+    return shortened(printable(text), length).replace("$", r"\$")  # or matplotlib would read it as mathematics
 
 
 def counterexample(title: str, found: Counterexample, claim: Claim, along: str | None) -> Any:
@@ -58,9 +56,7 @@ def counterexample(title: str, found: Counterexample, claim: Claim, along: str |
 
     def variety(name: str) -> tuple[int, int]:
         values = sides(name, [Fraction(step, 2) for step in range(-4, 5)])
-        return len({COMPARE[sign](*pair) for pair in values}), len(
-            {value for pair in values for value in pair}
-        )
+        return len({COMPARE[sign](*pair) for pair in values}), len({value for pair in values for value in pair})
 
     along = along or max(list(found.point)[:40], key=variety)
     centre, reach = found.point[along], Fraction(3)
@@ -72,9 +68,7 @@ def counterexample(title: str, found: Counterexample, claim: Claim, along: str |
     offsets = [reach * step / 240 for step in range(-240, 241)]
     values, xs = sides(along, offsets), [float(centre + step) for step in offsets]
     lefts, rights = ([float(pair[side]) for pair in values] for side in (0, 1))
-    allowed = [
-        all(a.holds_at(found.point | {along: centre + step}) for a in claim.assumptions) for step in offsets
-    ]
+    allowed = [all(a.holds_at(found.point | {along: centre + step}) for a in claim.assumptions) for step in offsets]
     figure, axes = _axes(title)
     axes.plot(
         xs,
@@ -92,9 +86,7 @@ def counterexample(title: str, found: Counterexample, claim: Claim, along: str |
         label=f"right side ({shortened(write_number(found.right), 20)} at the point)",
     )
     wrong = [inside and not COMPARE[sign](*pair) for inside, pair in zip(allowed, values)]
-    axes.fill_between(
-        xs, lefts, rights, where=wrong, color=RED, alpha=0.15, linewidth=0, label="where it fails"
-    )
+    axes.fill_between(xs, lefts, rights, where=wrong, color=RED, alpha=0.15, linewidth=0, label="where it fails")
     if not all(allowed):
         outside, height = [not inside for inside in allowed], axes.get_xaxis_transform()
         axes.fill_between(
@@ -108,12 +100,8 @@ def counterexample(title: str, found: Counterexample, claim: Claim, along: str |
             linewidth=0,
             label="outside the assumptions",
         )
-    axes.plot(
-        [float(centre)] * 2, [float(found.left), float(found.right)], "o:", color=RED, label="counterexample"
-    )
-    others = ", ".join(
-        f"{name} = {write_number(value)}" for name, value in found.point.items() if name != along
-    )
+    axes.plot([float(centre)] * 2, [float(found.left), float(found.right)], "o:", color=RED, label="counterexample")
+    others = ", ".join(f"{name} = {write_number(value)}" for name, value in found.point.items() if name != along)
     axes.set_xlabel(_literal(along + (f"   (with {others})" if others else ""), 80))
     axes.legend(frameon=False)
     return figure
@@ -147,12 +135,7 @@ def regions(title: str, term: Term, names: Sequence[str], low: Fraction, high: F
                 [(Fraction(w, below), arg) for w, arg in zip(whole.weights, whole.args)],
                 Fraction(whole.constant, below),
             )
-            axes.text(
-                *centre,
-                _literal(formulas_of([scaled])[0].text.replace("*", ""), 24),
-                ha="center",
-                va="center",
-            )
+            axes.text(*centre, _literal(formulas_of([scaled])[0].text.replace("*", ""), 24), ha="center", va="center")
     ends = float(low), float(high)
     axes.set(xlim=ends, ylim=ends, xlabel=_literal(names[0]), ylabel=_literal(names[1]), aspect="equal")
     return figure
@@ -192,9 +175,7 @@ def network(shown: Network) -> Any:
         axes.add_collection(LineCollection(segments, colors=colours, linewidths=1.1, alpha=0.7))
         for (start, end), (*_, weight) in zip(segments if shown.neurons <= 6 else [], layer.weights):
             middle = [0.3 * a + 0.7 * b if column == 0 else (a + b) / 2 for a, b in zip(start, end)]
-            axes.text(
-                *middle, write_number(weight), ha="center", va="center", bbox={"color": "white", "pad": 1}
-            )
+            axes.text(*middle, write_number(weight), ha="center", va="center", bbox={"color": "white", "pad": 1})
     for column, size in enumerate(sizes):
         hidden = 0 < column < len(sizes) - 1
         for row in range(size):
@@ -207,12 +188,7 @@ def network(shown: Network) -> Any:
             )
     for row, name in enumerate(shown.inputs):
         axes.annotate(
-            _literal(name, 12),
-            place(0, row),
-            xytext=(-12, 0),
-            textcoords="offset points",
-            ha="right",
-            va="center",
+            _literal(name, 12), place(0, row), xytext=(-12, 0), textcoords="offset points", ha="right", va="center"
         )
     axes.set_xticks(range(len(sizes)), ["inputs", *[f"{size} ReLU" for size in sizes[1:-1]], "output"])
     axes.tick_params(length=0, labelleft=False)
@@ -232,13 +208,7 @@ def depth(largest: int) -> Any:
     figure, axes = _axes("Hidden layers for the maximum of n numbers")
     tree, chapter = [(n - 1).bit_length() for n in sizes], [clog3(Index(n - 2)).constant + 1 for n in sizes]
     axes.step(
-        sizes,
-        tree,
-        "--",
-        where="post",
-        color=ORANGE,
-        linewidth=2.5,
-        label=r"binary tree: $\lceil \log_2 n \rceil$",
+        sizes, tree, "--", where="post", color=ORANGE, linewidth=2.5, label=r"binary tree: $\lceil \log_2 n \rceil$"
     )
     axes.step(
         sizes,

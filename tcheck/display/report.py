@@ -8,9 +8,7 @@ from tcheck.display.cards import Card, card_of
 from tcheck.results import Graph, Result, Section, listing
 
 
-def document(
-    ending: str, title: str, graph: Graph, results: Sequence[Result], definitions: Sequence[Section]
-) -> str:
+def document(ending: str, title: str, graph: Graph, results: Sequence[Result], definitions: Sequence[Section]) -> str:
     """`results` includes the cited statements, which the graph marks as such."""
     cards = [_card(result, graph) for result in results]
     statuses = {card.id: card.status for card in cards}
@@ -38,9 +36,7 @@ def _card(result: Result, graph: Graph) -> Card:
         note = "taken on trust" + (f" by {listing(users)}" if users else "")
         return Card(f"{result.name}: {result.title}", "cited", result._statements, (), result.id, (), note)
     card = card_of(result)
-    return card._replace(
-        uses=entry.uses, sections=[section for section in card.sections if section.title != "Uses"]
-    )
+    return card._replace(uses=entry.uses, sections=[section for section in card.sections if section.title != "Uses"])
 
 
 def _drawing(graph: Graph) -> dict[str, Any]:
@@ -50,10 +46,7 @@ def _drawing(graph: Graph) -> dict[str, Any]:
     def place(text: str) -> tuple[int, ...]:
         return tuple(round(float(number)) for number in text.removeprefix("e,").split(","))
 
-    nodes = [
-        (entry, *place(drawing.get_node(graphs.anchor(id_)).attr["pos"]))
-        for id_, entry in graph.entries.items()
-    ]
+    nodes = [(entry, *place(drawing.get_node(graphs.anchor(id_)).attr["pos"])) for id_, entry in graph.entries.items()]
     curves = []
     for edge in drawing.edges():
         tip, *path = map(place, edge.attr["pos"].split())

@@ -56,9 +56,7 @@ def show_table(results: Results, verbose: bool) -> None:
     for result in results:
         if result._cited:
             out.print(
-                Text(
-                    f"\n* {result.name} cites {listing(c.name for c in result._cited)}: taken on trust, not proved."
-                )
+                Text(f"\n* {result.name} cites {listing(c.name for c in result._cited)}: taken on trust, not proved.")
             )
     for result in results:
         if verbose or not result:
@@ -72,11 +70,7 @@ def show_result(result: Result, verbose: bool) -> None:
     out = console()
     out.print(
         Text.assemble(
-            (result.name, "bold"),
-            "  ",
-            (result._standing(), STYLES[result.status]),
-            "  ",
-            printable(result.title),
+            (result.name, "bold"), "  ", (result._standing(), STYLES[result.status]), "  ", printable(result.title)
         )
     )
     for line in result._details():

@@ -9,12 +9,5 @@ def sections_of(result: Result) -> list[Section]:
     """The explanation, then what is taken on trust."""
     if not result:
         return [section for section in result._explain() if section.title != "Proof"]
-    cited = [
-        line
-        for c in result._cited
-        for line in (Line(f"{c.name} (cited, not proved): {c.title}."), *c.statement)
-    ]
-    return [
-        *result._explain(),
-        Section("Trusted", [Line(CORE), *(cited or [Line("No outside statement is cited.")])]),
-    ]
+    cited = [line for c in result._cited for line in (Line(f"{c.name} (cited, not proved): {c.title}."), *c.statement)]
+    return [*result._explain(), Section("Trusted", [Line(CORE), *(cited or [Line("No outside statement is cited.")])])]

@@ -30,16 +30,15 @@ def for_maximum(inputs: int, derivations: Derivations) -> tuple[Network, Term]:
     if inputs > MOST_VARIABLES or predicted_neurons(inputs) > MOST_NEURONS:
         size = f"a predicted {predicted_neurons(inputs):,} neurons and " if inputs < 10**12 else ""
         raise InputError(
-            f"that maximum has {size}too many inputs; the limits are {MOST_VARIABLES:,} inputs and {MOST_NEURONS:,} neurons"
+            f"that maximum has {size}too many inputs; the limits are {MOST_VARIABLES:,} inputs and "
+            f"{MOST_NEURONS:,} neurons"
         )
     maxima = Maxima(derivations)
     entries = maxima.circuits.inputs(inputs)
     names = tuple(f"x{position + 1}" for position in range(inputs))
     atoms = maxima.circuits.atoms
     layers = layered(atoms, maxima.of(entries)[0], [atoms.variable(name) for name in names])
-    network = _compared(
-        Network(names, layers, f"MAX_{inputs}"), inputs, inputs, "Corollary 61", "N = 4", maxima
-    )
+    network = _compared(Network(names, layers, f"MAX_{inputs}"), inputs, inputs, "Corollary 61", "N = 4", maxima)
     return network, terms.maximum(list(map(terms.variable, names)))
 
 
@@ -54,35 +53,28 @@ def for_expression(text: str, expression: Term, derivations: Derivations, clock:
         parts.append((weight, maxima.of(tuple(normal[piece] for piece in arguments))[0]))
     layers = layered(atoms, combine_scaled(parts), [atoms.variable(name) for name in names])
     longest, count = max(map(len, total), default=1), sum(len(arguments) > 1 for arguments in total)
-    rewritten = f"proved equal to a signed sum of {count:,} {'maximum' if count == 1 else 'maxima'} of at most {longest} affine forms"
+    counted = "1 maximum" if count == 1 else f"{count:,} maxima"
+    rewritten = f"the expression is proved equal to a signed sum of {counted} of at most {longest} affine forms"
     network = Network(names, layers, text, _remarks=(rewritten,) if count else ())
     return _compared(network, len(names) + 1, longest, "Theorem 62", "3 variables", maxima)
 
 
-def _compared(
-    network: Network, widest: int, longest: int, source: str, start: str, maxima: Maxima
-) -> Network:
+def _compared(network: Network, widest: int, longest: int, source: str, start: str, maxima: Maxima) -> Network:
     """With the chapter's bound for maxima of `widest` numbers, and a tree's depth for the `longest` that occurs."""
     remarks = list(network._remarks)
     if sum(maxima.used.values()) > 1:
-        remarks.append(
-            "composed of " + ", ".join(f"{n:,} × MAX_{size}" for size, n in sorted(maxima.used.items()))
-        )
+        remarks.append("composed of " + ", ".join(f"{n:,} × MAX_{size}" for size, n in sorted(maxima.used.items())))
     bound = clog3(Index(widest - 2)).constant + 1 if widest >= 4 else None
     if bound is not None and network.hidden_layers > bound:
         remarks.append(
-            f"the bound is missed: it rests on MAX_{3 ** (bound - 1) + 2}, whose construction has 9^{3 ** (bound - 2)} "
-            f"terms, far past the limit of {MOST_NEURONS:,} neurons"
+            f"the bound is missed: it rests on MAX_{3 ** (bound - 1) + 2}, whose construction has "
+            f"9^{3 ** (bound - 2)} terms, far past the limit of {MOST_NEURONS:,} neurons"
         )
     name = source if bound is not None else f"{source} starts at {start}"
-    return replace(
-        network, bound=bound, tree=(longest - 1).bit_length(), _bound_name=name, _remarks=tuple(remarks)
-    )
+    return replace(network, bound=bound, tree=(longest - 1).bit_length(), _bound_name=name, _remarks=tuple(remarks))
 
 
-def checked(
-    network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None
-) -> Network:
+def checked(network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None) -> Network:
     """Spot-check the weights, then try to prove from them alone that the network computes the target."""
     _spot_check(network, target, network.inputs)
     if seconds is not None or network.neurons <= PROOF_NEURONS:

@@ -41,21 +41,14 @@ def _write_json(path: Path, inputs: Sequence[str], layers: Sequence[Layer]) -> N
         }
         for layer in layers
     ]
-    write_whole(
-        path, json.dumps({"format": FORMAT, "version": VERSION, "inputs": inputs, "layers": written}) + "\n"
-    )
+    write_whole(path, json.dumps({"format": FORMAT, "version": VERSION, "inputs": inputs, "layers": written}) + "\n")
 
 
 def read(path: Path) -> tuple[tuple[str, ...], tuple[Layer, ...]]:
     data = read_versioned(path, FORMAT, VERSION)
     inputs, written = data.get("inputs"), data.get("layers")
     named = isinstance(inputs, list) and all(isinstance(name, str) and name for name in inputs)
-    if (
-        not isinstance(inputs, list)
-        or not named
-        or len(set(inputs)) != len(inputs)
-        or len(inputs) > MOST_VARIABLES
-    ):
+    if not isinstance(inputs, list) or not named or len(set(inputs)) != len(inputs) or len(inputs) > MOST_VARIABLES:
         raise InputError(f'{name_of(path)}: "inputs" must list at most {MOST_VARIABLES:,} different names')
     if not isinstance(written, list) or not written:
         raise InputError(f'{name_of(path)}: "layers" must list at least one layer')
@@ -73,12 +66,7 @@ def read(path: Path) -> tuple[tuple[str, ...], tuple[Layer, ...]]:
 
 
 def _layer(data: Any, columns: int) -> Layer:
-    if (
-        not isinstance(data, dict)
-        or type(data.get("size")) is not int
-        or data["size"] < 1
-        or "weights" not in data
-    ):
+    if not isinstance(data, dict) or type(data.get("size")) is not int or data["size"] < 1 or "weights" not in data:
         raise InputError('a layer needs a positive "size" and its "weights"')
     size = data["size"]
     return Layer(size, _entries(data["weights"], (size, columns)), _entries(data.get("biases", []), (size,)))
@@ -145,10 +133,7 @@ def _write_onnx(path: Path, inputs: Sequence[str], layers: Sequence[Layer]) -> N
 
     nodes, constants, value = [], [], "input"
     for position, (weights, biases) in enumerate(matrices(len(inputs), layers, "float32"), 1):
-        constants += [
-            numpy_helper.from_array(weights, f"W{position}"),
-            numpy_helper.from_array(biases, f"b{position}"),
-        ]
+        constants += [numpy_helper.from_array(weights, f"W{position}"), numpy_helper.from_array(biases, f"b{position}")]
         total = "output" if position == len(layers) else f"sum{position}"
         nodes.append(helper.make_node("Gemm", [value, f"W{position}", f"b{position}"], [total], transB=1))
         if position < len(layers):
@@ -158,10 +143,6 @@ def _write_onnx(path: Path, inputs: Sequence[str], layers: Sequence[Layer]) -> N
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", size])]
         for name, size in (("input", len(inputs)), ("output", layers[-1].size))
     ]
-    graph = helper.make_graph(
-        nodes, "tcheck", ends[0], ends[1], constants, doc_string=f"inputs: {', '.join(inputs)}"
-    )
-    model = helper.make_model(
-        graph, producer_name="tcheck", ir_version=8, opset_imports=[helper.make_opsetid("", 13)]
-    )
+    graph = helper.make_graph(nodes, "tcheck", ends[0], ends[1], constants, doc_string=f"inputs: {', '.join(inputs)}")
+    model = helper.make_model(graph, producer_name="tcheck", ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
     write_whole(path, model.SerializeToString())

@@ -29,9 +29,7 @@ def layered(atoms: Atoms, output: Scaled, inputs: Sequence[int]) -> tuple[Layer,
         hinges[node], opened[node] = minus(other, base), base | unit(node)
     needed, layers = [open_up(output[0])], []
     for height in range(max([atoms.height[atom] for atom, _ in needed[0]], default=0), 0, -1):
-        lower = [
-            frozenset([p for p in form if p[0] != ONE and atoms.height[p[0]] < height]) for form in needed
-        ]
+        lower = [frozenset([p for p in form if p[0] != ONE and atoms.height[p[0]] < height]) for form in needed]
         carried = _carry(lower, hinges)
         rows = []
         for form, rest in zip(needed, lower):

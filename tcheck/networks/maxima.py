@@ -28,9 +28,7 @@ class Plan(NamedTuple):
 
 @cache
 def _reach(depth: int) -> int:
-    return max(
-        [piece.inputs * _reach(depth - piece.depth) for piece in PIECES if piece.depth <= depth], default=1
-    )
+    return max([piece.inputs * _reach(depth - piece.depth) for piece in PIECES if piece.depth <= depth], default=1)
 
 
 def least_depth(inputs: int) -> int:
@@ -42,11 +40,7 @@ def plan(inputs: int, depth: int) -> Plan:
     """The fewest neurons for MAX of that many inputs, ready after `depth` layers."""
     options = [Plan(2 * depth)] if inputs == 1 else []
     for piece in PIECES:
-        if (
-            piece.inputs <= inputs
-            and piece.depth <= depth
-            and piece.inputs * _reach(depth - piece.depth) >= inputs
-        ):
+        if piece.inputs <= inputs and piece.depth <= depth and piece.inputs * _reach(depth - piece.depth) >= inputs:
             groups = tuple((inputs + position) // piece.inputs for position in range(piece.inputs))
             options.append(
                 Plan(piece.neurons + sum(plan(g, depth - piece.depth).neurons for g in groups), piece, groups)
@@ -70,8 +64,6 @@ class Maxima:
         if top is None:
             return entries
         edges = list(accumulate(groups, initial=0))
-        inner = tuple(
-            self.of(entries[start:end], depth - top.depth)[0] for start, end in zip(edges, edges[1:])
-        )
+        inner = tuple(self.of(entries[start:end], depth - top.depth)[0] for start, end in zip(edges, edges[1:]))
         self.used[top.inputs] += 1
         return self.circuits.compose(self._extraction.witness(*self.derivations(top.inputs)), inner)

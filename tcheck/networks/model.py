@@ -53,9 +53,7 @@ class Network(Shown):
     def evaluate(self, *point: Any) -> Any:
         """The exact value at a point: numbers in the order of `inputs`, a list of them, or a dict by name."""
         given = (
-            point[0]
-            if len(point) == 1 and hasattr(point[0], "__len__") and not isinstance(point[0], str)
-            else point
+            point[0] if len(point) == 1 and hasattr(point[0], "__len__") and not isinstance(point[0], str) else point
         )
         if isinstance(given, Mapping):
             named = {str(name): value for name, value in given.items()}
@@ -99,12 +97,7 @@ class Network(Shown):
         return values
 
     def _numbers(self) -> Iterator[Rational]:
-        return (
-            entry[-1]
-            for layer in self.layers
-            for entries in (layer.weights, layer.biases)
-            for entry in entries
-        )
+        return (entry[-1] for layer in self.layers for entries in (layer.weights, layer.biases) for entry in entries)
 
     def _facts(self) -> list[tuple[str, str]]:
         beside = [f"{self._bound_name}: {self.bound}" if self.bound is not None else self._bound_name]
@@ -127,10 +120,7 @@ class Network(Shown):
     def _lines(self) -> list[Line]:
         shape = f"{len(self.inputs)},{self.hidden_layers}"
         member = Formula(f"ReLU_{{{shape}}}", rf"\mathrm{{ReLU}}_{{{shape}}}")
-        return [
-            Line("It computes a member of", member),
-            *[Line(f"{label}: {fact}") for label, fact in self._facts()],
-        ]
+        return [Line("It computes a member of", member), *[Line(f"{label}: {fact}") for label, fact in self._facts()]]
 
     def __repr__(self) -> str:
         return "\n  ".join([self._title(), *[f"{label:<15} {fact}" for label, fact in self._facts()]])

@@ -33,21 +33,13 @@ class Pieces:
         """A term of max and min over pieces, equal to this one."""
         normal = self.atoms.normalise([term])
         inside = subterms([term])
-        leaves = {
-            arg
-            for part in inside
-            if part.kind != "sum"
-            for arg in part.args
-            if arg.kind in ("sum", "variable")
-        }
+        leaves = {arg for part in inside if part.kind != "sum" for arg in part.args if arg.kind in ("sum", "variable")}
         flat = not self.atoms.nodes_in([normal[leaf][0] for leaf in leaves])
         if flat and (len(leaves) <= FEW_PIECES or leaves.issuperset(term.args)):
             done = {leaf: self.piece(*normal[leaf]) for leaf in leaves}
             for part in inside:
                 if part.kind not in ("sum", "variable") and all(arg in done for arg in part.args):
-                    done[part] = (terms.minimum if part.kind == "min" else terms.maximum)(
-                        [done[a] for a in part.args]
-                    )
+                    done[part] = (terms.minimum if part.kind == "min" else terms.maximum)([done[a] for a in part.args])
             return done[term]
         return self._from_cells(*normal[term])
 
@@ -55,17 +47,13 @@ class Pieces:
         names = {ONE: "", **{atom: name for name, atom in self.atoms.variables.items()}}
         affine = frozenset((names[atom], Fraction(weight, below)) for atom, weight in form)
         if affine not in self._terms:
-            parts = [
-                (w, self._variables.setdefault(name, terms.variable(name)))
-                for name, w in sorted(affine)
-                if name
-            ]
+            parts = [(w, self._variables.setdefault(name, terms.variable(name))) for name, w in sorted(affine) if name]
             self._terms[affine] = terms.linear(parts, dict(affine).get("", 0))
             self.affine[self._terms[affine]] = affine
         return self._terms[affine]
 
     def _from_cells(self, form: Form, below: int) -> Term:
-        """On a convex cell where f is linear, the least of the pieces that stay above f is f; elsewhere it is at most f."""
+        """The least of the pieces that stay above f on one of its convex cells is f there, and at most f elsewhere."""
         cells: list[tuple[Form, Region]] = []
         found: dict[Form, None] = {}
         for active, region in cells_of(self.atoms, form, Region(self.clock.tick)):
@@ -81,9 +69,7 @@ class Pieces:
         least = sorted([sorted(own) for own in sets if not any(other < own for other in sets)])
         return terms.maximum([terms.minimum([self.piece(pieces[j], below) for j in own]) for own in least])
 
-    def _sides(
-        self, pieces: list[Form], active: Form, region: Region
-    ) -> tuple[frozenset[int], frozenset[int]]:
+    def _sides(self, pieces: list[Form], active: Form, region: Region) -> tuple[frozenset[int], frozenset[int]]:
         """The pieces that stay above the active one throughout the cell, and those that stay under it."""
         point = region.point()
         level, above, under = value_at(active, point), set(), set()

@@ -33,9 +33,7 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
             lattice = pieces.lattice(term)
         except TooManyPieces as error:
             longest = len(variables_of([term])) + 1
-            size = sum(
-                comb(error.pieces, k) * predicted_neurons(k) for k in range(2, min(longest, error.pieces) + 1)
-            )
+            size = sum(comb(error.pieces, k) * predicted_neurons(k) for k in range(2, min(longest, error.pieces) + 1))
             raise InputError(
                 f"the expression is too large to rewrite: its first {error.cells:,} linear regions already have "
                 f"{error.pieces:,} affine pieces, which predicts up to {size:,} neurons (the limit is "
@@ -46,10 +44,7 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
             polynomial = shortener.polynomial()
         own = {tuple(shortener.pieces[j] for j in sorted(monomial)): c for monomial, c in polynomial.items()}
         orders = [
-            (
-                terms.maximum([shortener.pieces[j] for j in high]),
-                terms.minimum([shortener.pieces[j] for j in low]),
-            )
+            (terms.maximum([shortener.pieces[j] for j in high]), terms.minimum([shortener.pieces[j] for j in low]))
             for high, low in shortener.orders
         ]
         links += [Link(weight, term, lattice), Link(weight, lattice, _term(own), orders)]

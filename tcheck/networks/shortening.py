@@ -25,9 +25,7 @@ Polynomial = dict[Monomial, int]
 class Shortener:
     """For the pieces of one term. `watch` sees each polynomial, and may raise if it is too large."""
 
-    def __init__(
-        self, lattice: Term, affine: Mapping[Term, Affine], watch: Callable[[Polynomial], None]
-    ) -> None:
+    def __init__(self, lattice: Term, affine: Mapping[Term, Affine], watch: Callable[[Polynomial], None]) -> None:
         self.lattice, self.watch = lattice, watch
         self.pieces = [term for term in subterms([lattice]) if term in affine]
         self.orders: set[tuple[Monomial, Monomial]] = set()  # (P, N) for each max(P) >= min(N) that was used
@@ -63,12 +61,8 @@ class Shortener:
                 self._short[monomial] = {monomial: 1}
             else:
                 self.orders.add(sides)
-                dropped = [
-                    part for size in range(1, len(sides[1]) + 1) for part in combinations(sides[1], size)
-                ]
-                shorter = [
-                    ((-1) ** (len(part) + 1), self._shortened(monomial.difference(part))) for part in dropped
-                ]
+                dropped = [part for size in range(1, len(sides[1]) + 1) for part in combinations(sides[1], size)]
+                shorter = [((-1) ** (len(part) + 1), self._shortened(monomial.difference(part))) for part in dropped]
                 self._short[monomial] = _sum(shorter)
         return self._short[monomial]
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tcheck.clock import Clock
 from tcheck.core import steps
 from tcheck.core.checker import Facts, case_facts, denial
 from tcheck.core.forms import Atoms, Form, constant_of, minus, times
 from tcheck.core.steps import Fact, Goal, Step, Weights
 from tcheck.core.terms import COMPARE
-from tcheck.clock import Clock
 from tcheck.search.points import Evaluator, Refuted, Tester
 from tcheck.search.pruning import Pruner
 from tcheck.search.region import Empty, Region
@@ -44,10 +44,11 @@ class CaseSearch:
         self.atoms, self.clock, self.tester = atoms, clock, tester
         self.splitter = Splitter(atoms)
         self.outside_in = False
+        self.assumed: Facts = frozenset()
         self._closed: dict[Goal, list[Closed]] = defaultdict(list)
 
     def run(self, goal: Goal, facts: Facts, outside_in: bool) -> Step:
-        self.outside_in = outside_in
+        self.outside_in, self.assumed = outside_in, facts
         return self._enter(Case(goal, frozenset(), Region(self.clock.tick)), sorted(facts, key=hash)).proof
 
     def _enter(self, case: Case, added: Sequence[Fact]) -> Closed:
@@ -65,9 +66,7 @@ class CaseSearch:
         form, *images = self.atoms.rewrite([case.goal.form, *[form for form, _ in case.bent]], pruner)
         if not pruner.drops:
             return self._recall(case)
-        changed = {
-            (new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old
-        }
+        changed = {(new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old}
         unchanged = tuple(fact for fact, new in zip(case.bent, images) if new == fact[0])
         pruned = case._replace(goal=Goal(form, case.goal.sign), bent=unchanged)
         if changed and not is_settled(pruned.goal):
@@ -99,7 +98,7 @@ class CaseSearch:
             if not tops:
                 return self._advance_linear(case)
             convex = all(value > 0 for atom, value in form if atom in tops)
-            if sign != "==" and (self.outside_in or convex or not case.involved):
+            if sign != "==" and (self.outside_in or convex):
                 self._relax(case, case.region.within(denial(case.goal)))
         except Empty as empty:
             return _refutation(empty.weights, case.facts)
@@ -129,7 +128,8 @@ class CaseSearch:
     def _relax(self, case: Case, region: Region) -> None:
         nodes = self.atoms.nodes_under([case.goal.form, *[form for form, _ in case.bent]])
         if len(nodes) <= MOST_NODES:
-            self.tester.test(relaxed_point(self.atoms, region, nodes))
+            strict_in = denial(case.goal) | (self.assumed & case.facts)
+            self.tester.test(relaxed_point(self.atoms, region, nodes, strict_in))
 
     def _split(self, case: Case, forms: tuple[Form, ...]) -> Closed:
         case = case._replace(involved=case.involved.union([atom for atom, _ in minus(forms[0], forms[1])]))

@@ -16,8 +16,6 @@ def cells_of(atoms: Atoms, form: Form, region: Region) -> Iterator[tuple[Form, R
         (form,) = atoms.rewrite([form], Pruner(region))
         if atoms.nodes_in([form]):
             first, second = splitter.innermost(form, frozenset(region.atoms))
-            pending += [
-                (form, region.within([(gap, True)])) for gap in (minus(first, second), minus(second, first))
-            ]
+            pending += [(form, region.within([(gap, True)])) for gap in (minus(first, second), minus(second, first))]
         else:
             yield form, region

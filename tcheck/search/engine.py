@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from tcheck.clock import Clock, deep_recursion
 from tcheck.core import steps
 from tcheck.core.checker import Facts, Problem, denial, descending
 from tcheck.core.forms import ONE, ZERO, Atoms, combine, minus, times, unit
@@ -14,10 +15,9 @@ from tcheck.core.terms import Claim, Relation, Violation, check_counterexample
 from tcheck.search import structure
 from tcheck.search.cases import CaseSearch, is_settled
 from tcheck.search.lattices import lattice_of
-from tcheck.clock import Clock, deep_recursion
 from tcheck.search.points import Evaluator, Refuted, Tester
 from tcheck.search.region import Ray
-from tcheck.search.relaxation import MOST_NODES, termwise_bound
+from tcheck.search.relaxation import termwise_bound
 
 FEW_LEAVES = 4  # up to here cases are as quick as the 0-1 step, and explain more
 ABSURD = Goal(ZERO, ">")
@@ -86,7 +86,10 @@ def _lattice(problem: Problem, relation: Relation) -> Lattice | None:
     orders = [(left, right) for left, sign, right in assumed if "<" not in sign]
     orders += [(right, left) for left, sign, right in assumed if ">" not in sign]
     lattice = lattice_of(relation, orders, problem.normal)
-    return lattice if lattice and len(lattice.leaves) > FEW_LEAVES else None
+    if lattice is None or len(lattice.leaves) <= FEW_LEAVES:
+        return None
+    independent = all(len(leaf) <= 1 for leaf in lattice.leaves)  # otherwise it seldom succeeds
+    return lattice if independent or len(lattice.leaves) <= 14 else None
 
 
 class Solver:
@@ -98,12 +101,13 @@ class Solver:
     def solve(self, goal: Goal, facts: Facts, lattice: Lattice | None = None) -> Step:
         if is_settled(goal):
             return steps.Cancel()
-        tester = Tester(self.atoms, goal, facts)
-        tester.sample(max(2, min(12, 3000 // (tester.size + 1))), seed=0)
-        if goal.sign != "==" and len(tester.evaluate.nodes) > MOST_NODES:
-            (denied,) = denial(goal)
+        for denied in denial(goal):
             if weights := termwise_bound(self.atoms, denied):
                 return steps.Refute(weights)
+        tester = Tester(self.atoms, goal, facts)
+        for level in (0, 1, -1):
+            tester.test({**dict.fromkeys(tester.variables, level), ONE: 1})
+        tester.sample(max(2, min(12, 3000 // (tester.size + 1))), seed=0)
         return (
             self._by_zero_one(goal, facts, lattice, tester)
             or self._by_flattening(goal, facts, tester)
@@ -125,13 +129,11 @@ class Solver:
         scale = max(total, default=(ONE, 0))[1] // max(goal.form, default=(ONE, 1))[1]
         if scale <= 0 or total != times(scale, goal.form):
             return None
-        proofs = [
-            self.solve(Goal(minus(wires[high], wires[low]), ">="), facts) for high, low in lattice.orders
-        ]
+        proofs = [self.solve(Goal(minus(wires[high], wires[low]), ">="), facts) for high, low in lattice.orders]
         return steps.ZeroOne(scale, lattice, tuple(proofs))
 
     def _flattened(self, goal: Goal, tester: Tester) -> tuple[tuple[int, ...], Goal] | None:
-        with self.clock.attempt(20 * tester.size):
+        with self.clock.attempt(3 * tester.size + 200):
             if replaced := structure.flattenable(self.atoms, goal.form):
                 (form,) = self.atoms.rewrite([goal.form], replaced=replaced)
                 return tuple(replaced), Goal(form, goal.sign)
@@ -147,10 +149,8 @@ class Solver:
     def _by_structure(self, goal: Goal, facts: Facts, tester: Tester) -> Step:
         if proof := self._by_parts(goal, facts, tester):
             return proof
-        classes = (
-            structure.symmetric_classes(self.atoms, goal, facts) if len(tester.evaluate.nodes) > 12 else []
-        )
-        if not classes:
+        classes = structure.symmetric_classes(self.atoms, goal, facts) if len(tester.evaluate.nodes) > 12 else []
+        if not classes and len(tester.variables) > 2:
             self._probe_strays(goal, facts, tester)
         ordered = facts.union(*map(descending, classes))
         proof = self._by_cases(goal, ordered, tester)
@@ -211,7 +211,8 @@ class Solver:
         """Take turns between splitting from the inside and from the outside, with growing budgets."""
         cases = CaseSearch(self.atoms, self.clock, tester)
         budget = 3000 + 30 * tester.size
-        turns = [(False, 8), (True, 1)] if goal.sign == "==" else [(True, 1), (False, 2)]
+        few_cells = goal.sign == "==" or len(tester.variables) <= 4
+        turns = [(False, 8), (True, 1)] if few_cells else [(True, 3), (False, 1)]
         while True:
             for outside_in, share in turns:
                 with self.clock.attempt(share * budget):

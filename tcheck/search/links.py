@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tcheck.clock import Clock, deep_recursion
 from tcheck.core import steps
 from tcheck.core.checker import Problem
-from tcheck.core.forms import ZERO, combine_scaled
+from tcheck.core.forms import combine_scaled
 from tcheck.core.steps import Goal
 from tcheck.core.terms import Claim, Rational, Relation, Term, linear
 from tcheck.search.engine import Solver
@@ -24,22 +24,22 @@ class Link(NamedTuple):
 
 
 def prove_by_links(equation: Relation, links: Sequence[Link], clock: Clock) -> None:
-    """Return once the core has accepted a proof of the equation."""
+    """Return once the core has accepted a proof of the equation. Raises Refuted if a link is false."""
     problem = Problem(Claim((equation,)), clock.tick)
     solver = Solver(problem.atoms, clock)
-    _, outer = combine_scaled([(1, problem.normal[equation.left]), (-1, problem.normal[equation.right])])
-    parts = [(ZERO, 1)]
-    proofs: list[steps.Step] = [steps.Cancel()]
+    whole = combine_scaled([(1, problem.normal[equation.left]), (-1, problem.normal[equation.right])])
+    parts, proofs = [], []
     for weight, left, right, orders in links:
         sides = Relation(linear([(weight, left)]), "==", linear([(weight, right)]))
-        normal = problem.atoms.normalise(
-            [sides.left, sides.right, left, right, *[t for pair in orders for t in pair]]
-        )
+        normal = problem.atoms.normalise([sides.left, sides.right, left, right, *[t for pair in orders for t in pair]])
         parts.append(combine_scaled([(1, normal[sides.left]), (-1, normal[sides.right])]))
         lattice = lattice_of(sides, orders, normal)
         small = lattice if lattice and len(lattice.leaves) <= MOST_LEAVES else None
         with deep_recursion():
             proofs.append(solver.solve(Goal(parts[-1][0], "=="), frozenset(), small))
-    common = lcm(outer, *[below for _, below in parts])
+    parts.insert(0, combine_scaled([(1, whole), *[(-1, part) for part in parts]]))  # what the links leave
+    with deep_recursion():
+        proofs.insert(0, solver.solve(Goal(parts[0][0], "=="), frozenset()))
+    common = lcm(whole[1], *[below for _, below in parts])
     weighted = tuple((common // below, form) for form, below in parts)
-    problem.check([steps.Add(common // outer, weighted, tuple(proofs))])
+    problem.check([steps.Add(common // whole[1], weighted, tuple(proofs))])

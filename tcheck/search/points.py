@@ -53,9 +53,7 @@ class Tester:
     def refutes(self, point: Ray) -> bool:
         self.atoms.tick()
         value, *assumed = self.evaluate(point)
-        return not COMPARE[self.sign](value, 0) and all(
-            v >= strict for v, strict in zip(assumed, self.strict)
-        )
+        return not COMPARE[self.sign](value, 0) and all(v >= strict for v, strict in zip(assumed, self.strict))
 
     def test(self, point: Ray) -> None:
         if self.refutes(point):
@@ -71,7 +69,7 @@ class Tester:
     def simplest(self, point: Ray) -> Ray:
         """A counterexample near this one that is easier to check by eye."""
         point = {atom: point.get(atom, 0) for atom in (ONE, *self.variables)}
-        trials = max(6, 400_000 // (self.size + len(point) + 20))
+        trials = max(6, 150_000 // (self.size + len(point) + 20))
         point = next(filter(self.refutes, _rescaled(point)))
         improved = True
         while improved:
@@ -103,6 +101,4 @@ def _simpler(value: Fraction) -> list[Fraction]:
     whole = value.numerator // value.denominator
     integers = {0, 1, -1, 2, -2, 3, -3, whole, whole + 1, whole // 2, whole // 10, whole // 1000}
     nearby = {value.limit_denominator(limit) for limit in (2, 4, 10, 100, 10**4, 10**7)}
-    return sorted(
-        [other for other in {*map(Fraction, integers), *nearby} if cost(other) < cost(value)], key=cost
-    )
+    return sorted([other for other in {*map(Fraction, integers), *nearby} if cost(other) < cost(value)], key=cost)

@@ -1,8 +1,11 @@
 """Finds the arguments of maxima that can never be the largest in a region."""
 
+from collections import defaultdict
+from operator import ge
+
 from tcheck.core.forms import Arguments, Form, minus
 from tcheck.core.steps import Fact, Order
-from tcheck.search.region import Region, value_at
+from tcheck.search.region import Region
 
 
 class Pruner:
@@ -12,21 +15,24 @@ class Pruner:
         self.region = region
         self.orders: list[Order] = []
         self.drops: dict[int, tuple[int, ...]] = {}
-        self._inside = region.point()
-        self._profiles: dict[Form, tuple[Form, int]] = {}
-        self._answers: dict[tuple[Form, Form], int | None] = {}
+        self._profile = region.profiler()
+        self._free: dict[Form, Form] = {}
+        self._values: dict[Form, list[int]] = {}
+        self._rank: dict[Form, int] = {}
+        self._beaten_by: dict[Form, dict[Form, int]] = defaultdict(dict)  # positions in `orders`
+        self._safe_from: dict[Form, set[Form]] = defaultdict(set)
 
     def __call__(self, node: int, args: Arguments) -> Arguments:
-        # Two arguments are comparable only if they agree on every atom that the region leaves free.
-        profiles = self._profiles
-        for arg in args.difference(profiles):
-            free = frozenset([pair for pair in arg if pair[0] not in self.region.atoms])
-            profiles[arg] = free, value_at(arg, self._inside)
-        rivals: dict[Form, list[Form]] = {}
-        for arg in args:
-            rivals.setdefault(profiles[arg][0], []).append(arg)
-        if len(rivals) == len(args):
+        # Two arguments are comparable only if they agree in each direction that the region leaves free.
+        free = self._free
+        for arg in args.difference(free):
+            free[arg], self._values[arg] = self._profile(arg)
+            self._rank[arg] = -sum(self._values[arg])
+        if len(set(map(free.__getitem__, args))) == len(args):
             return args
+        rivals = defaultdict(list)
+        for arg in args:
+            rivals[free[arg]].append(arg)
         drops = [position for group in rivals.values() if len(group) > 1 for position in self._contest(group)]
         if not drops:
             return args
@@ -37,28 +43,33 @@ class Pruner:
         return {fact for order in self.orders for fact, _ in order.weights[1:]}
 
     def _contest(self, group: list[Form]) -> list[int]:
-        profiles = self._profiles
-        group.sort(key=lambda arg: -profiles[arg][1])
-        kept: list[Form] = []
+        rank = self._rank
+        group.sort(key=rank.__getitem__)  # a winner comes before its loser, or ties with it
+        kept = group[:1]
         drops = []
-        for arg in group:
-            for other in kept:
-                if (position := self._order(other, arg)) is not None:
+        for arg in group[1:]:
+            if (position := self._defeat(arg, kept)) is not None:
+                drops.append(position)
+                continue
+            for other in [other for other in kept if rank[other] == rank[arg]] if rank[kept[-1]] == rank[arg] else ():
+                if (position := self._defeat(other, [arg])) is not None:
                     drops.append(position)
-                    break
-            else:
-                for other in [other for other in kept if profiles[other][1] == profiles[arg][1]]:
-                    if (position := self._order(arg, other)) is not None:
-                        drops.append(position)
-                        kept.remove(other)
-                kept.append(arg)
+                    kept.remove(other)
+            kept.append(arg)
         return drops
 
-    def _order(self, winner: Form, loser: Form) -> int | None:
-        if (winner, loser) not in self._answers:
-            self.region.tick()
-            weights = self.region.proves(minus(winner, loser))
-            self._answers[winner, loser] = None if weights is None else len(self.orders)
-            if weights is not None:
-                self.orders.append(Order(winner, loser, weights))
-        return self._answers[winner, loser]
+    def _defeat(self, loser: Form, rivals: list[Form]) -> int | None:
+        safe = self._safe_from[loser]
+        if safe.issuperset(rivals):
+            return None
+        beaten, values = self._beaten_by[loser], self._values
+        for rival in rivals:
+            if rival not in beaten and rival not in safe and all(map(ge, values[rival], values[loser])):
+                self.region.tick()
+                if (weights := self.region.proves(minus(rival, loser))) is not None:
+                    beaten[rival] = len(self.orders)
+                    self.orders.append(Order(rival, loser, weights))
+            if rival in beaten:
+                return beaten[rival]
+            safe.add(rival)
+        return None

@@ -49,10 +49,13 @@ class Region:
             return None
         return self._weights((denied, True), row)
 
-    def point(self) -> Ray:
-        """A point of the region: the mean of a vertex and, for each strict fact, a point that satisfies it."""
+    def point(self, strict_in: Iterable[Fact] | None = None) -> Ray:
+        """A point of the region: the mean of a vertex and, for each strict fact, a point that satisfies it.
+
+        With `strict_in`, only those facts count, and the point may lie on the boundary.
+        """
         point = self._position(None, 0)
-        for fact in self.facts:
+        for fact in self.facts if strict_in is None else strict_in:
             if fact[1] and value_at(fact[0], point) == 0:
                 row, rising = self._raise(self._express(fact[0]))
                 if rising is None and row[1].get(ONE, 0) <= 0:
@@ -61,6 +64,28 @@ class Region:
                 other = self._position(rising, distance)
                 point = {atom: point[atom] + other[atom] for atom in point}
         return point
+
+    def profiler(self) -> Callable[[Form], tuple[Form, list[int]]]:
+        """A quick sketch of a form: its slopes along the region's lines, and its values at a vertex and along the
+        edges from it. One form is at least another only if the slopes agree and no value is less."""
+        frozen = self.within(())  # later pivots must not move the vertex
+        common = lcm(*[below for below, _ in self._solved.values()])
+        edges: dict[int, tuple[int, int]] = {}  # for a slack, the weights of the vertex and of its own slope
+        for slack in range(-len(self.facts), 0):
+            if slack not in self._slacks:
+                leaving = self._first_to_block(slack)
+                entries = self._slacks[leaving][1] if leaving else {slack: 0, ONE: 1}
+                if entries.get(ONE):
+                    edges[slack] = -entries[slack], entries[ONE]
+
+        def profile(form: Form) -> tuple[Form, list[int]]:
+            below, row = frozen._express(form)
+            scale, value = common // below, row.get(ONE, 0)
+            slopes = frozenset([(unknown, scale * entry) for unknown, entry in row.items() if unknown > ONE])
+            ends = [scale * (own * value + step * row.get(slack, 0)) for slack, (own, step) in edges.items()]
+            return slopes, [scale * value, *ends]
+
+        return profile
 
     def _add(self, fact: Fact) -> None:
         self.tick()

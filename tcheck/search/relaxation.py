@@ -1,52 +1,67 @@
 """Closes a case by linear reasoning alone, knowing of each maximum only that it is at least its arguments."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from heapq import heapify, heappop, heappush
 from math import lcm
 
-from tcheck.core.forms import Atoms, Form, combine, constant_of, minus, unit
+from tcheck.core.checker import Facts
+from tcheck.core.forms import ONE, Atoms, Form, minus, unit
 from tcheck.core.steps import Fact, Weights
+from tcheck.core.terms import Rational
 from tcheck.search.region import Ray, Region, value_at
 
 MOST_NODES = 400  # beyond this the tableau costs more than the cases it saves
 
 
-def relaxed_point(atoms: Atoms, region: Region, nodes: list[int]) -> Ray:
+def relaxed_point(atoms: Atoms, region: Region, nodes: list[int], strict_in: Facts) -> Ray:
     """A point of the region at which no node is below an argument. Raises Empty if there is none."""
     while True:
-        point = region.point()
+        point = region.point(strict_in)
         broken = []
         for node in nodes:
             if node not in region.atoms:
                 point[node] = max(value_at(arg, point) for arg in atoms.arguments[node])
-            elif over := [arg for arg in atoms.arguments[node] if value_at(arg, point) > point.get(node, 0)]:
-                broken.append(_bound(node, max(over, key=lambda arg: value_at(arg, point))))
+            else:
+                broken += [_bound(node, a) for a in atoms.arguments[node] if value_at(a, point) > point.get(node, 0)]
         if not broken:
             return point
         region = region.within(broken)
 
 
 def termwise_bound(atoms: Atoms, denied: Fact) -> Weights | None:
-    """For a long sum of maxima: bound each by its shortest argument, or each by the mean of its arguments."""
-    form, strict = denied
-    tops = [(atom, -value) for atom, value in form if atom in atoms.arguments]
-    if any(weight < 0 for _, weight in tops):
-        return None
-    for choices in _guesses(atoms, [node for node, _ in tops]):
-        scale = lcm(*{len(chosen) for chosen in choices})
-        weights = [(denied, scale)]
-        for (node, weight), chosen in zip(tops, choices):
-            weights += [(_bound(node, arg), weight * scale // len(chosen)) for arg in chosen]
-        total = constant_of(combine([(weight, fact[0]) for fact, weight in weights]))
-        if total is not None and (total < 0 or (total == 0 and strict)):
-            return tuple(weights)
+    """A guess that needs no tableau: from the outside in, bound each maximum by one argument or by their mean."""
+    for choose in (_most_cancelling, lambda args, *_: args):
+        weights: list[tuple[Fact, Rational]] = [(denied, 1)]
+        rest: dict[int, Rational] = defaultdict(int, {atom: -value for atom, value in denied[0]})
+        pending = [-atom for atom in rest if atom in atoms.arguments]
+        heapify(pending)
+        while pending and rest[-pending[0]] >= 0:
+            atoms.tick()
+            node = -heappop(pending)
+            chosen = choose(list(atoms.arguments[node]), rest) if rest[node] else []
+            for arg in chosen:
+                share = Fraction(rest[node], len(chosen)) if rest[node] % len(chosen) else rest[node] // len(chosen)
+                weights.append((_bound(node, arg), share))
+                for atom, value in arg:
+                    if atom not in rest and atom in atoms.arguments:
+                        heappush(pending, -atom)
+                    rest[atom] += share * value
+            rest[node] = 0
+        constant = rest.pop(ONE, 0)
+        if not any(rest.values()) and (constant > 0 or (constant == 0 and denied[1])):
+            scale = lcm(*{weight.denominator for _, weight in weights})
+            return tuple((fact, int(weight * scale)) for fact, weight in weights)
     return None
 
 
-def _guesses(atoms: Atoms, nodes: list[int]) -> Iterator[list[list[Form]]]:
-    yield [
-        [min(atoms.arguments[node], key=lambda arg: (constant_of(arg) is None, len(arg)))] for node in nodes
-    ]
-    yield [list(atoms.arguments[node]) for node in nodes]
+def _most_cancelling(args: list[Form], rest: Mapping[int, Rational]) -> list[Form]:
+    def left_over(arg: Form) -> tuple[int, int]:
+        terms = [-1 if value * rest.get(atom, 0) < 0 else 1 for atom, value in arg if atom != ONE]
+        return sum(terms), -dict(arg).get(ONE, 0)
+
+    return [min(args, key=left_over)]
 
 
 def _bound(node: int, arg: Form) -> Fact:

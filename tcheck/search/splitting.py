@@ -35,9 +35,7 @@ class Splitter:
         """
         nodes = self.atoms.nodes_under([form])
         terms = self._terms_above(form, nodes)
-        wide = [
-            node for node in nodes if len(self.atoms.arguments[node]) > 2 and len(self._linears(node)) > 1
-        ]
+        wide = [node for node in nodes if len(self.atoms.arguments[node]) > 2 and len(self._linears(node)) > 1]
         stride = len(wide) // WIDE_NODES + 1
         sampled = sorted(wide, key=lambda node: hash((node, 1)))[::stride]
         narrow = [node for node in nodes if len(self.atoms.arguments[node]) == 2 == len(self._linears(node))]

@@ -96,13 +96,15 @@ def _likely_classes(atoms: Atoms, form: Form, group: list[int]) -> list[tuple[in
 
 def stray_terms(atoms: Atoms, form: Form) -> list[int]:
     """In a long sum, the few nested terms whose shape no other term has."""
+    tops = atoms.nodes_in([form])
+    if len(tops) < 20:
+        return []
     shapes: dict[int, int] = {ONE: 1}
     for node in atoms.nodes_under([form]):
-        outlines = [
-            sorted([(shapes.get(atom, 0), value) for atom, value in arg]) for arg in atoms.arguments[node]
-        ]
+        outlines = [sorted([(shapes.get(atom, 0), value) for atom, value in arg]) for arg in atoms.arguments[node]]
         shapes[node] = hash(tuple(map(tuple, sorted(outlines))))
-    tops = atoms.nodes_in([form])
     counts = Counter([shapes[node] for node in tops])
-    strays = [node for node in tops if counts[shapes[node]] == 1 and atoms.inner[node]]
+    strays = [
+        node for node in tops if counts[shapes[node]] == 1 and atoms.inner[node] and len(atoms.arguments[node]) <= 8
+    ]
     return sorted(strays, key=lambda node: -atoms.height[node])[:3] if len(tops) > 3 * len(strays) else []

@@ -38,9 +38,7 @@ def _pair(term: Any, n: int) -> Pair:
     if not _is_two(sides) or not all(isinstance(side, list | tuple) for side in sides):
         raise InputError('"pair" must be two lists of edges, as in [[[1, 2]], [[3, 4]]]')
     if len(sides[0]) != len(sides[1]):
-        raise InputError(
-            f"its sides have {len(sides[0])} and {len(sides[1])} edges; they must be equally long"
-        )
+        raise InputError(f"its sides have {len(sides[0])} and {len(sides[1])} edges; they must be equally long")
     for edge in (*sides[0], *sides[1]):
         if not _is_two(edge) or not all(type(vertex) is int and 1 <= vertex <= n for vertex in edge):
             raise InputError(f"the edge {shortened(repr(edge))} must be two whole numbers from 1 to {n}")

@@ -77,9 +77,7 @@ class Eq(sympy.Eq):
 
     def __bool__(self) -> bool:
         if not _all_numbers(self.args):
-            raise TypeError(
-                "an equation with variables is neither True nor False; decide it with tcheck.prove"
-            )
+            raise TypeError("an equation with variables is neither True nor False; decide it with tcheck.prove")
         return bool((self.lhs - self.rhs).is_zero)
 
 

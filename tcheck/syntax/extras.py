@@ -16,5 +16,6 @@ def optional(module: str, extra: str, task: str) -> Any:
     except ImportError:
         library = module.partition(".")[0]
         raise MissingExtra(
-            f'{task} needs {library}. Install it with: pip install {library}  (or, in a clone of tcheck: pip install ".[{extra}]")'
+            f"{task} needs {library}. Install it with: pip install {library}  "
+            f'(or, in a clone of tcheck: pip install ".[{extra}]")'
         ) from None

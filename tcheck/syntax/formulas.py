@@ -64,9 +64,7 @@ def call(function: Formula, args: Iterable[Formula]) -> Formula:
 
 
 def signed_sum(parts: Sequence[tuple[Rational, Formula]], constant: Rational = 0) -> Formula:
-    denominators = {weight.denominator for weight, _ in parts} | (
-        {constant.denominator} if constant else set()
-    )
+    denominators = {weight.denominator for weight, _ in parts} | ({constant.denominator} if constant else set())
     if len(denominators) == 1 and (below := lcm(*denominators)) > 1 and parts:
         above = signed_sum([(weight * below, part) for weight, part in parts], constant * below)
         several = len(parts) + bool(constant) > 1 or (parts[0][1].loose and parts[0][0] * below == 1)
@@ -76,11 +74,11 @@ def signed_sum(parts: Sequence[tuple[Rational, Formula]], constant: Rational = 0
         return Formula(text, rf"\frac{{{above.latex}}}{{{write_number(below)}}}", text[0] == "-")
     if len(parts) == 1 and parts[0][0] == 1 and not constant:
         return parts[0][1]
-    terms = [(weight < 0, _scaled(abs(weight), part)) for weight, part in parts]
+    terms = [(weight < 0, _scaled(max(weight, -weight), part)) for weight, part in parts]
     if constant or not terms:
         terms.insert(
             0 if terms and terms[0][0] and constant > 0 else len(terms),
-            (constant < 0, numeral(abs(constant))),
+            (constant < 0, numeral(max(constant, -constant))),
         )
     signs = ["-" * terms[0][0]] + [" - " if negative else " + " for negative, _ in terms[1:]]
     return Formula(

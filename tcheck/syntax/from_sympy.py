@@ -72,12 +72,8 @@ class SympyReader:
         if isinstance(part, sympy.Pow) and len(numbers) == 2 and numbers[1].denominator == 1:
             return power(*numbers)
         if getattr(part, "is_number", False):
-            raise InputError(
-                f"{_shown(part)} is not a finite rational number; use one such as Rational(3, 2)"
-            )
-        raise InputError(
-            f"{_shown(part)} is not piecewise linear; use sums, multiples, Max, Min, Abs and relu"
-        )
+            raise InputError(f"{_shown(part)} is not a finite rational number; use one such as Rational(3, 2)")
+        raise InputError(f"{_shown(part)} is not piecewise linear; use sums, multiples, Max, Min, Abs and relu")
 
     def _variable(self, symbol: Any) -> Value:
         key, shown = name_key(plain_name(symbol.name) or "_"), printable(symbol.name)
@@ -88,13 +84,9 @@ class SympyReader:
             self._symbols[key] = symbol
             kind = next((kind for kind in _NOT_REAL if getattr(symbol, f"is_{kind}")), None)
             if (kind and not symbol.is_zero) or symbol.is_real is False:
-                raise InputError(
-                    f"{shown} is declared {kind or 'not real'}; variables range over all the reals"
-                )
+                raise InputError(f"{shown} is declared {kind or 'not real'}; variables range over all the reals")
             declared = [
-                kind
-                for kind in _SIGNS
-                if getattr(symbol, f"is_{kind}") or getattr(symbol, f"is_extended_{kind}", 0)
+                kind for kind in _SIGNS if getattr(symbol, f"is_{kind}") or getattr(symbol, f"is_extended_{kind}", 0)
             ]
             if declared:
                 self.signs.append(Relation(as_term(term), _SIGNS[declared[0]], terms.number(0)))

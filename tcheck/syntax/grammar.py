@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedToken
+from lark import Lark, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
 from tcheck.core import terms
@@ -14,7 +14,7 @@ from tcheck.core.terms import Rational, Term
 from tcheck.syntax.errors import MOST_VARIABLES, InputError, Misread, shortened
 from tcheck.syntax.numbers import bounded, power, read_decimal
 from tcheck.syntax.spelling import name_key
-from tcheck.syntax.tokens import LONGEST_REPEAT
+from tcheck.syntax.tokens import Token
 
 # lark settles the conflicts in `operand` by shifting, so -x^+ is -(x^+).
 GRAMMAR = """
@@ -29,10 +29,10 @@ operand: NUMBER -> number
        | OPEN sum CLOSE -> group
        | OPEN_BAR sum CLOSE_BAR -> bars
        | FRAC operand operand -> fraction
-       | FUNCTION OPEN sum (_COMMA sum)* CLOSE -> call
-       | FUNCTION? REPEAT -> repeat
-%declare NUMBER NAME SIGN TIMES POWER POSITIVE RELATION FUNCTION FRAC REPEAT
-%declare OPEN CLOSE OPEN_BAR CLOSE_BAR _COMMA
+       | FUNCTION OPEN argument+ CLOSE -> call
+argument: sum END | RECALL
+%declare NUMBER NAME SIGN TIMES POWER POSITIVE RELATION FUNCTION FRAC RECALL
+%declare OPEN CLOSE OPEN_BAR CLOSE_BAR END
 """
 
 Value = Term | Rational  # a part without variables is folded into its number
@@ -44,7 +44,7 @@ class Scope:
     """The names read so far and the terms built from them. Equal subterms are built once."""
 
     def __init__(self) -> None:
-        self.text = ""
+        self.arguments: dict[str, Value] = {}  # by their text
         self.variables: dict[str, Term] = {}
         self.definitions: dict[str, Value] = {}
         self._built: dict[Any, Value] = {}
@@ -53,7 +53,7 @@ class Scope:
     def parse(self, tokens: list[Token]) -> list[Any]:
         """The sides of a chain, with the relation tokens between them."""
         try:
-            return _parser().parse(self._bound(tokens))  # type: ignore[arg-type, return-value]
+            return _parser().parse(self._bound(tokens))  # type: ignore[return-value]
         except UnexpectedToken as error:
             raise _unexpected(error.token, tokens) from None
         except InputError as error:  # a limit, passed by what was just read
@@ -62,7 +62,7 @@ class Scope:
     def _bound(self, tokens: list[Token]) -> Iterator[Token]:
         # The parser is built once and shared, so a token carries the scope that its rule needs.
         for token in tokens:
-            token.value = self
+            token.scope = self
             yield token
             self._last = token.start_pos
 
@@ -114,14 +114,6 @@ class Scope:
             self._built[key] = term if varies else terms.evaluate([term], {})[0]
         return self._built[key]
 
-    def remember(self, function: str, opener: Token, closer: Token, value: Value) -> Value:
-        if closer.end_pos - opener.start_pos <= LONGEST_REPEAT:
-            self._built[function + self.text[opener.start_pos : closer.end_pos]] = value
-        return value
-
-    def recall(self, text: str) -> Value:
-        return self._built[text]
-
 
 def as_term(value: Value) -> Term:
     return value if isinstance(value, Term) else terms.number(value)
@@ -144,15 +136,15 @@ class _Rules(Transformer):
         (token,) = children
         if token.lower() in _FUNCTIONS:
             raise Misread(token.start_pos, f"{token} needs its arguments in brackets, as in {token}(x)")
-        return token.value.lookup(name_key(token), str(token))
+        return token.scope.lookup(name_key(token), str(token))
 
     def sum(self, children: list[Any]) -> Value:
         signs = [1] + [1 if sign == "+" else -1 for sign in children[1::2]]
-        return children[1].value.linear(list(zip(signs, children[::2])))
+        return children[1].scope.linear(list(zip(signs, children[::2])))
 
     def signed(self, children: list[Any]) -> Value:
         sign, value = children
-        return value if sign == "+" else sign.value.linear([(-1, value)])
+        return value if sign == "+" else sign.scope.linear([(-1, value)])
 
     def product(self, children: list[Any]) -> Value:
         result, previous = children[0], "*"
@@ -168,7 +160,7 @@ class _Rules(Transformer):
         return _multiplied(children[1], children[0], children[2], divide=True)
 
     def positive_part(self, children: list[Any]) -> Value:
-        return children[1].value.apply("relu", children[:1])
+        return children[1].scope.apply("relu", children[:1])
 
     def power(self, children: list[Any]) -> Rational:
         base, sign, exponent = children
@@ -178,23 +170,24 @@ class _Rules(Transformer):
         return power(base, exponent)
 
     def group(self, children: list[Any]) -> Value:
-        opener, value, closer = children
-        return opener.value.remember("", opener, closer, value)
+        return children[1]
 
     def bars(self, children: list[Any]) -> Value:
-        return children[0].value.apply("abs", children[1:2])
+        return children[0].scope.apply("abs", children[1:2])
 
     def call(self, children: list[Any]) -> Value:
-        token, opener, *args, closer = children
+        token, args = children[0], [arg for argument in children[2:-1] for arg in argument]
         name = token.lower().rstrip("0123456789")
         wanted = token[len(name) :] or str(_ARITY.get(name, len(args)))
         if str(len(args)) != wanted:
             reason = f"{token} takes {wanted} argument{'s' * (wanted != '1')}, and has {len(args)} here"
             raise Misread(token.start_pos, reason)
-        return token.value.remember(token, opener, closer, token.value.apply(name, args))
+        return token.scope.apply(name, args)
 
-    def repeat(self, children: list[Token]) -> Value:
-        return children[0].value.recall("".join(children))
+    def argument(self, children: list[Any]) -> list[Value]:
+        *value, token = children
+        token.scope.arguments.update(zip(token.arguments, value))
+        return value or [token.scope.arguments[text] for text in token.arguments]
 
 
 def _multiplied(left: Value, operator: Token, right: Value, divide: bool) -> Value:
@@ -202,20 +195,18 @@ def _multiplied(left: Value, operator: Token, right: Value, divide: bool) -> Val
         if divide or isinstance(left, Term):
             what = "a quotient by a variable" if divide else "a product of variables"
             raise Misread(operator.start_pos, f"{what} is not piecewise linear; one side must be a number")
-        return operator.value.linear([(left, right)])
+        return operator.scope.linear([(left, right)])
     if divide and right == 0:
         raise Misread(operator.start_pos, "this divides by zero; change the denominator")
-    return operator.value.linear([(Fraction(1, right) if divide else right, left)])
+    return operator.scope.linear([(Fraction(1, right) if divide else right, left)])
 
 
 def _unexpected(token: Token, tokens: list[Token]) -> Misread:
     if token.type == "$END":
-        return Misread(
-            tokens[-1].end_pos, "the statement stops here; add the number, name or bracket it lacks"
-        )
+        return Misread(tokens[-1].end_pos, "the statement stops here; add the number, name or bracket it lacks")
     reason = {
-        "_COMMA": "a comma only separates arguments; write decimals with a point, and one statement a line",
-        "CLOSE": "something is missing before this bracket; max and min need at least one argument",
+        "COMMA": "a comma only separates arguments; write decimals with a point, and one statement a line",
+        "END": "an argument is missing or unfinished here; a function needs at least one",
         "RELATION": "a relation needs an expression on each side, and cannot stand inside brackets",
         "DEFINE": "write a definition as NAME := expression, on a line of its own",
         "STOP": "write one statement a line, with no punctuation inside it",

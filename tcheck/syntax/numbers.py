@@ -19,11 +19,13 @@ def write_number(value: Rational) -> str:
 
 def read_decimal(text: str) -> Rational:
     """A literal that matches DECIMAL, exactly."""
+    if len(text) < 20 and text.isdigit():
+        return int(text)
     digits, _, exponent = text.lower().partition("e")
     exponent = exponent.lstrip("+-").lstrip("0")
     if len(digits.replace(".", "")) > MOST_DIGITS or len(exponent) > 4:
         raise InputError(TOO_LONG)
-    return bounded(int(text) if text.isdigit() else Fraction(Decimal(text)))
+    return bounded(Fraction(Decimal(text)))
 
 
 def bounded(value: Rational) -> Rational:
@@ -35,7 +37,7 @@ def bounded(value: Rational) -> Rational:
 def power(base: Rational, exponent: Rational) -> Rational:
     if base == 0 and exponent <= 0:
         raise InputError("this power of zero has no value; change the exponent")
-    if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(exponent) > 4 * MOST_DIGITS:
+    if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(int(exponent)) > 4 * MOST_DIGITS:
         raise InputError(TOO_LONG)
     return bounded(Fraction(base) ** int(exponent))
 

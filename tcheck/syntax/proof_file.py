@@ -29,13 +29,7 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "refute": (steps.Refute, _WEIGHTS),
     "both": (steps.Both, "step", "step"),
     "split": (steps.Split, ["form"], ["step"]),
-    "prune": (
-        steps.Prune,
-        [(steps.Order, "form", "form", _WEIGHTS)],
-        [(tuple, "atom", ["position"])],
-        [_FACT],
-        "step",
-    ),
+    "prune": (steps.Prune, [(steps.Order, "form", "form", _WEIGHTS)], [(tuple, "atom", ["position"])], [_FACT], "step"),
     "flatten": (steps.Flatten, ["atom"], "step"),
     "add": (steps.Add, "integer", [(tuple, "integer", "form")], ["step"]),
     "sort": (steps.Sort, ["atom"], "step"),
@@ -88,11 +82,7 @@ class _Writer:
 
     def _entry(self, kind: str, value: Any) -> Any:
         if kind == "atom":
-            return (
-                self.names[value]
-                if value in self.names
-                else self.write(["form"], self.atoms.arguments[value])
-            )
+            return self.names[value] if value in self.names else self.write(["form"], self.atoms.arguments[value])
         if kind == "form":
             return self.write([(tuple, "atom", "integer")], sorted(value))
         return [_NAMES[type(value)], *self.write(_STEPS[_NAMES[type(value)]], value)]
@@ -132,20 +122,15 @@ class _Reader:
             parts = [self.read(part, item) for part, item in zip(shape[1:], value)]
             return tuple(parts) if shape[0] is tuple else shape[0](*parts)
         if shape == "integer":
-            _expect(
-                isinstance(value, str) and re.fullmatch("-?[0-9]+", value),
-                "an integer is not a string of digits",
-            )
+            _expect(isinstance(value, str) and re.fullmatch("-?[0-9]+", value), "an integer is not a string of digits")
             return int(Decimal(value))
         if shape in ("flag", "sign"):
-            _expect(
-                type(value) is bool if shape == "flag" else value in ("==", ">=", ">"), f"a {shape} is wrong"
-            )
+            _expect(type(value) is bool if shape == "flag" else value in ("==", ">=", ">"), f"a {shape} is wrong")
             return value
         _expect(type(value) is int and value >= 0, "a position is not a whole number")
         if shape == "position":
             return value
-        table: Sequence[Any] = {"atom": self.atoms, "step": self.steps, "form": self.written_forms}[shape]  # type: ignore[assignment]
+        table: Sequence[Any] = {"atom": self.atoms, "step": self.steps, "form": self.written_forms}[shape]
         _expect(value < len(table), f"{shape} {value} is used before it is given")
         if shape == "form" and value not in self.forms:
             pairs = self.read([(tuple, "atom", "integer")], table[value])

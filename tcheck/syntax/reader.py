@@ -5,14 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from lark import Token
-
 from tcheck.core.terms import Claim, Relation, Term
 from tcheck.syntax.errors import MOST_TEXT, InputError, Misread
 from tcheck.syntax.formulas import Formula, name
 from tcheck.syntax.grammar import Scope, as_term
 from tcheck.syntax.spelling import plain_spelling
-from tcheck.syntax.tokens import statements
+from tcheck.syntax.tokens import Token, statements
 
 _SIGNS = {"=": "==", "≤": "<=", "≥": ">="}
 
@@ -59,9 +57,7 @@ class Reader:
                     found.append(Written(words, claim, tuple(assumed), self._named))
                     unused = None
             if unused and found:
-                raise Misread(
-                    unused.start_pos, "an assumption holds for the claims below it; move this one up"
-                )
+                raise Misread(unused.start_pos, "an assumption holds for the claims below it; move this one up")
         if not found:
             raise InputError(f"{origin or 'the text'} holds no claim; write one such as max(x, y) >= x")
         for assumption in assume:
@@ -70,9 +66,7 @@ class Reader:
 
     def assuming(self, claims: list[Written], assumption: str) -> list[Written]:
         for part in self.claims(assumption, "the assumption"):
-            claims = [
-                claim.assuming(part.claim.relations + part.claim.assumptions, part.text) for claim in claims
-            ]
+            claims = [claim.assuming(part.claim.relations + part.claim.assumptions, part.text) for claim in claims]
         return claims
 
     def expressions(self, text: str, origin: str = "") -> list[tuple[str, Term]]:
@@ -93,20 +87,17 @@ class Reader:
             raise InputError(f"the text is larger than the limit of {MOST_TEXT // 10**6} MB")
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         try:
-            self.scope.text = plain_spelling(text)
-            yield self._past_definitions(text)
+            yield self._past_definitions(text, plain_spelling(text))
         except Misread as error:
             raise error.located(text, origin) from None
 
-    def _past_definitions(self, text: str) -> Iterator[tuple[list[Token], str]]:
-        for tokens in statements(self.scope.text):
-            words = _words(text, self.scope.text, tokens)
+    def _past_definitions(self, text: str, plain: str) -> Iterator[tuple[list[Token], str]]:
+        for tokens in statements(plain):
+            words = _words(text, plain, tokens)
             if len(tokens) > 2 and tokens[0].type == "NAME" and tokens[1].type == "DEFINE":
                 value, *rest = self.scope.parse(tokens[2:])
                 if rest:
-                    raise Misread(
-                        rest[0].start_pos, "a definition names an expression; put the claim below it"
-                    )
+                    raise Misread(rest[0].start_pos, "a definition names an expression; put the claim below it")
                 self.scope.define(tokens[0], value)
                 self._named[str(tokens[0])] = as_term(value)
                 self.definitions.append(words)

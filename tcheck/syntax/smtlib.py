@@ -28,10 +28,7 @@ def script(claim: Claim, fresh: bool = False) -> str:
                 declared.add(term.name)
                 lines.append(f"(declare-const {names[term]} Real)")
         elif term.kind == "sum":
-            parts = [
-                arg if weight == 1 else f"(* {_number(weight)} {arg})"
-                for weight, arg in zip(term.weights, args)
-            ]
+            parts = [arg if weight == 1 else f"(* {_number(weight)} {arg})" for weight, arg in zip(term.weights, args)]
             parts += [_number(term.constant)] if term.constant or not parts else []
             names[term] = define(_applied("+", parts)) if args else parts[0]
         elif fresh:
@@ -62,5 +59,5 @@ def _applied(operator: str, args: list[str]) -> str:
 
 
 def _number(value: Rational) -> str:
-    size = _applied("/", [f"{digits}.0" for digits in write_number(abs(value)).split("/")])
+    size = _applied("/", [f"{digits}.0" for digits in write_number(value).lstrip("-").split("/")])
     return f"(- {size})" if value < 0 else size

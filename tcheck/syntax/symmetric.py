@@ -20,9 +20,7 @@ def symmetrised(terms: Sequence[Term], names: Sequence[str]) -> list[Term]:
             args = tuple(done[arg] for arg in term.args)
             weighted = frozenset(Counter(zip(term.weights, args)).items())
             key = renaming.get(term.name, term.name) or (term.kind, frozenset(args), weighted, term.constant)
-            done[term] = built.get(key) or built.setdefault(
-                key, Term(term.kind, args, term.weights, term.constant)
-            )
+            done[term] = built.get(key) or built.setdefault(key, Term(term.kind, args, term.weights, term.constant))
         return done[root]
 
     # A swap and a rotation generate all permutations.
@@ -37,9 +35,7 @@ def symmetrised(terms: Sequence[Term], names: Sequence[str]) -> list[Term]:
                     seen.add(image)
                     orbit.append(image)
             if size + len(orbit) > MOST_TERMS:
-                raise InputError(
-                    f"the sums over permutations have more than {MOST_TERMS:,} terms; use fewer variables"
-                )
+                raise InputError(f"the sums over permutations have more than {MOST_TERMS:,} terms; use fewer variables")
         size += len(orbit)
         sums.append(linear([(factorial(len(names)) // len(orbit), member) for member in orbit]))
     return sums

@@ -6,15 +6,14 @@ statement ends, and what dots stand for.
 
 import re
 from collections.abc import Iterator
-
-from lark import Token
+from typing import Any
 
 from tcheck.syntax.errors import MOST_NESTING, MOST_VARIABLES, Misread, shortened
 from tcheck.syntax.numbers import DECIMAL
 from tcheck.syntax.spelling import CLOSE_BAR, FRAC, OPEN_BAR, plain_name
 
 FUNCTION = re.compile(r"(max|min|abs|relu|clip|clamp)|(max|min)([0-9]+)", re.IGNORECASE)
-LONGEST_REPEAT = 120  # characters
+LONGEST_RECALLED = 200  # characters of an argument
 FRACTIONS = "¼-¾⅐-⅞"
 
 _LETTER = rf"[^\W\d_²³¹⁰-₟{FRACTIONS}]"
@@ -25,7 +24,7 @@ _TOKEN = re.compile(
     r"|(?P<POSITIVE>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])|(?P<OTHER>\.\.\.?|\*\*|[=<>:!]=|=[<>]|\S|\n))"
 )
 _FRAC_ARGUMENT = re.compile(rf"\s*(?:(?P<NAME>{_LETTER})|(?P<NUMBER>[0-9])|(?P<OTHER>\S))")
-_SHALLOW_GROUP = re.compile(r"\((?:[^()\n]++|\([^()\n]*+\))*+\)")
+_ARGUMENT = re.compile(r"(?:[^(),\n]++|\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\))++(?=[,)])")
 
 _KINDS = {
     sign: kind
@@ -36,7 +35,7 @@ _KINDS = {
         "RELATION": "= == < <= > >= ≤ ≥",
         "OPEN": "( [ {",
         "CLOSE": ") ] }",
-        "_COMMA": ",",
+        "COMMA": ",",
         "DEFINE": ":= ≔",
         "DOTS": "... .. …",
         "STOP": ". ;",
@@ -48,8 +47,9 @@ _KINDS = {
     for sign in signs.split()
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", OPEN_BAR: "|"}
-_ENDS = frozenset(["NAME", "NUMBER", "CLOSE", "CLOSE_BAR", "POSITIVE", "REPEAT"])
-_STARTS = frozenset(["NAME", "NUMBER", "FUNCTION", "OPEN", "OPEN_BAR", "FRAC", "REPEAT"])
+_ENDS = frozenset(["NAME", "NUMBER", "CLOSE", "CLOSE_BAR", "POSITIVE"])
+_STARTS = frozenset(["NAME", "NUMBER", "FUNCTION", "OPEN", "OPEN_BAR", "FRAC"])
+_NESTING = frozenset(["OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "FRAC"])
 _OPERATORS = frozenset(["SIGN", "TIMES", "POWER", "RELATION", "DEFINE"])
 _ADVICE = {
     "!= ≠": "a claim cannot say 'not equal'; state the equation to get a point where it fails",
@@ -63,6 +63,24 @@ _ADVICE = {
 }
 
 
+class Token(str):
+    """What lark's parser needs of a token, and no more: a long text has very many."""
+
+    __slots__ = ("arguments", "end_pos", "scope", "start_pos", "type")
+    line = column = end_line = end_column = None
+    type: str
+    start_pos: int
+    end_pos: int
+    arguments: list[str]  # the texts of the arguments that an END closes, or that a RECALL stands for
+    scope: Any
+
+
+def _token(kind: str, text: str, start: int, end: int) -> Token:
+    token = Token(text)
+    token.type, token.start_pos, token.end_pos = kind, start, end
+    return token
+
+
 def statements(text: str) -> list[list[Token]]:
     """The statements of a text in plain spelling."""
     found: list[list[Token]] = []
@@ -73,7 +91,7 @@ def statements(text: str) -> list[list[Token]]:
         else:
             found.append(line)
     for statement in found:
-        if len(statement) > 1 and statement[-1].type in ("STOP", "_COMMA"):
+        if len(statement) > 1 and statement[-1].type in ("STOP", "COMMA"):
             statement.pop()  # the punctuation of the sentence that the formula stood in
     return [_without_dots(statement) for statement in found]
 
@@ -85,7 +103,9 @@ class _Scanner:
         self.brackets: list[tuple[Token, int]] = []  # each with the \frac arguments still owed outside it
         self.owed = 0
         self.defined: set[str] = set()
-        self.groups: set[str] = set()
+        self.calls: list[tuple[int, int, list[str]]] = []  # for each open call: its depth, and its current argument
+        self.known: set[str] = set()
+        self.recalling = ".." not in text and "…" not in text  # dots need their neighbours as tokens
 
     def lines(self) -> Iterator[list[Token]]:
         """Lines, joined while a bracket is open or an operator waits for its operand."""
@@ -107,31 +127,50 @@ class _Scanner:
                 kind = "CLOSE_BAR" if self._bar_closes(last, offset) else "OPEN_BAR"
             elif kind == "DEFINE" and self.line:
                 self.defined.add(self.line[-1])
-            elif value == "(" and (group := self._repeated(start, last)):
-                # Long identities say the same few things many times; each is parsed once.
-                kind, value, offset = "REPEAT", group, start + len(group)
-            token = Token(kind, value, start, end_pos=offset)
+            token = _token(kind, value, start, offset)
             if last in _ENDS and kind in _STARTS and not self.owed:
                 self._juxtapose(token)
-            if self.owed or kind in ("OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "FRAC"):
+            if kind in ("COMMA", "CLOSE") and self.calls and self.calls[-1][0] == len(self.brackets):
+                self._end_argument(token, last)
+            if self.owed or kind in _NESTING:
                 self._nest(token)
             self.line.append(token)
-            last = kind
+            if token.type == "END" or (kind == "OPEN" and last == "FUNCTION"):
+                offset = self._start_argument(offset)
+            last = self.line[-1].type
         if self.brackets:
             opener = self.brackets[-1][0]
             raise Misread(opener.start_pos, f"this bracket is never closed; add {_CLOSERS[opener]}")
         if self.line:
             yield self.line
 
-    def _repeated(self, start: int, last: str) -> str | None:
-        match = _SHALLOW_GROUP.match(self.text, start, start + LONGEST_REPEAT)
-        if match is None or len(self.brackets) > MOST_NESTING - LONGEST_REPEAT // 2:
-            return None
-        key = (self.line[-1] if last == "FUNCTION" else "") + match[0]
-        if key in self.groups:
-            return match[0]
-        self.groups.add(key)
-        return None
+    def _start_argument(self, offset: int) -> int:
+        """Skip the arguments that were read before: long identities say the same few things many times."""
+        recalled, start, fresh = [], offset, []
+        while self.recalling and len(self.brackets) < MOST_NESTING - LONGEST_RECALLED // 2:
+            match = _ARGUMENT.match(self.text, offset, offset + LONGEST_RECALLED)
+            if match is None or match[0] not in self.known:
+                fresh = [match[0]] if match else []
+                break
+            recalled.append(match[0])
+            offset = match.end() + (self.text[match.end()] == ",")
+            if offset == match.end():
+                break
+        if recalled:
+            self.line.append(_token("RECALL", self.text[offset - 1], start, offset))
+            self.line[-1].arguments = recalled
+        self.calls.append((len(self.brackets), offset, fresh))
+        return offset
+
+    def _end_argument(self, token: Token, last: str) -> None:
+        _, start, fresh = self.calls.pop()
+        if last == "RECALL" and self.line[-1] != ",":
+            return
+        end = token if token.type == "COMMA" else _token("END", "", token.start_pos, token.start_pos)
+        end.type, end.arguments = "END", [text for text in fresh if start + len(text) == token.start_pos]
+        self.known.update(end.arguments)
+        if end is not token:
+            self.line.append(end)
 
     def _kind_of_name(self, name: str, end: int) -> str:
         if name[0] not in "aAcCmMrR":
@@ -156,17 +195,15 @@ class _Scanner:
         if before.type == "NUMBER" and token.type == "FRAC" and self.line[-3:-2] != [FRAC]:
             raise Misread(token.start_pos, "this may be a mixed number or a product; write + or \\cdot")
         if {before.lower(), token.lower()} & {"and", "or", "if", "for", "where"}:
-            raise Misread(
-                token.start_pos, "write one claim a line, and each condition on a line `assume ...`"
-            )
-        called = before.type == "NAME" and token.type in ("OPEN", "REPEAT")
+            raise Misread(token.start_pos, "write one claim a line, and each condition on a line `assume ...`")
+        called = before.type == "NAME" and token.type == "OPEN"
         if called and before not in self.defined:
             raise Misread(
                 before.start_pos,
                 f"{shortened(before)} is not a known function; the functions are max, min, abs, relu and clip. "
                 "Write * for a product, x1 for an index, and NAME := expression for a definition",
             )
-        self.line.append(Token("TIMES", "call" if called else "", token.start_pos, end_pos=token.start_pos))
+        self.line.append(_token("TIMES", "call" if called else "", token.start_pos, token.start_pos))
 
     def _nest(self, token: Token) -> None:
         if self.owed and token.type not in ("NAME", "NUMBER") and token != "{":
@@ -175,18 +212,14 @@ class _Scanner:
             self.brackets.append((token, max(self.owed - 1, 0)))
             self.owed = 0
             if len(self.brackets) > MOST_NESTING:
-                reason = (
-                    f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
-                )
+                reason = f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
                 raise Misread(token.start_pos, reason)
         elif token.type in ("CLOSE", "CLOSE_BAR"):
             if not self.brackets:
                 raise Misread(token.start_pos, "this bracket closes nothing; remove it or open it")
             opener, self.owed = self.brackets.pop()
             if _CLOSERS[opener] != ("|" if token.type == "CLOSE_BAR" else token):
-                raise Misread(
-                    token.start_pos, f"this does not match the open bracket; write {_CLOSERS[opener]}"
-                )
+                raise Misread(token.start_pos, f"this does not match the open bracket; write {_CLOSERS[opener]}")
         else:
             self.owed = 2 if token.type == "FRAC" else self.owed - 1
 
@@ -206,30 +239,25 @@ def _without_dots(tokens: list[Token]) -> list[Token]:
             written.append(token)
             continue
         for name in _elided(tokens, position):
-            written += [Token("NAME", name, token.start_pos, end_pos=token.end_pos), tokens[position - 1]]
+            written += [_token("NAME", name, token.start_pos, token.end_pos), tokens[position - 1]]
         written.pop()  # the separator after the dots is still to come
     return written
 
 
 def _elided(tokens: list[Token], dots: int) -> list[str]:
     """The names between the two ends of `x1, ..., x5`, `x1 + ... + x5` or `x1 <= ... <= x5`."""
-    blank = Token("OPEN", "")
+    blank = _token("OPEN", "", 0, 0)
     earlier, before, first, separator, _, second, last, after = (
         tokens[i] if 0 <= i < len(tokens) else blank for i in range(dots - 4, dots + 4)
     )
-    ends = [
-        re.fullmatch(r"(.*?)(0|[1-9][0-9]{0,8})", end) if end.type == "NAME" else None
-        for end in (first, last)
-    ]
-    free = ("OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "_COMMA", "RELATION", "DEFINE", "_ASSUME")
+    ends = [re.fullmatch(r"(.*?)(0|[1-9][0-9]{0,8})", end) if end.type == "NAME" else None for end in (first, last)]
+    free = ("OPEN", "OPEN_BAR", "CLOSE", "CLOSE_BAR", "END", "RELATION", "DEFINE", "_ASSUME")
     alone = (before.type in free or before == separator) and (
         after.type in free or (after.type == "SIGN" and separator == "+")
     )
     listed = separator == second and (separator in (",", "+") or separator.type == "RELATION")
     offset = tokens[dots].start_pos
-    if not (
-        ends[0] and ends[1] and ends[0][1] == ends[1][1] and ends[0][2] != ends[1][2] and alone and listed
-    ):
+    if not (ends[0] and ends[1] and ends[0][1] == ends[1][1] and ends[0][2] != ends[1][2] and alone and listed):
         raise Misread(offset, "dots need a plain numbered name at each end, as in max(x1, ..., x5)")
     stem, start, stop = ends[0][1], int(ends[0][2]), int(ends[1][2])
     step = 1 if start < stop else -1

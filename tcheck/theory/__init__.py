@@ -1,19 +1,9 @@
 """Notation and tactics for writing results. docs/writing-results.md shows how."""
 
 from tcheck.theory.declarations import cited, result
-from tcheck.theory.notation import MAX, define, each, function, vector
 from tcheck.theory.integers import clog3, parameters
-from tcheck.theory.statements import (
-    CPWL,
-    ReLU,
-    arbitrary,
-    define_span,
-    implies,
-    linear_maps,
-    member,
-    span_of,
-    subset,
-)
+from tcheck.theory.notation import MAX, define, each, function, vector
+from tcheck.theory.statements import CPWL, ReLU, arbitrary, define_span, implies, linear_maps, member, span_of, subset
 from tcheck.theory.tactics import (
     Known,
     Theorem,

@@ -8,8 +8,8 @@ from typing import Any
 
 from tcheck.core.language import Condition, Hypothesis, Inverts, Reals
 from tcheck.syntax.errors import InputError
-from tcheck.theory.notation import Definition
 from tcheck.theory.integers import conditions_of
+from tcheck.theory.notation import Definition
 from tcheck.theory.statements import SpanDefinition, Statement, statements_of
 
 KINDS = ("lemma", "theorem", "corollary", "proposition", "claim", "remark")
@@ -71,14 +71,7 @@ def cited(kind: str, number: int | str, title: str, *, claim: Any, given: Sequen
 
 
 def _declare(
-    namespace: dict[str, Any],
-    kind: str,
-    number: Any,
-    title: str,
-    claim: Any,
-    given: Any,
-    weights: str,
-    **more: Any,
+    namespace: dict[str, Any], kind: str, number: Any, title: str, claim: Any, given: Any, weights: str, **more: Any
 ) -> Declaration:
     if kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of result; use one of {', '.join(KINDS)}")

@@ -12,8 +12,8 @@ from tcheck.core.runs import Evaluation
 from tcheck.core.terms import Rejected
 from tcheck.results import Counterexample
 from tcheck.search.engine import Disproved, decide
-from tcheck.theory.notation import numbered
 from tcheck.theory.integers import fixed, small_values
+from tcheck.theory.notation import numbered
 from tcheck.theory.rendering import Renderer
 from tcheck.theory.setting import Unproved
 
@@ -56,7 +56,5 @@ def rejection(error: Rejected, conditions: Sequence[Condition], renderer: Render
     if isinstance(needed := error.subjects[0], Condition):
         names = parameters_in(needed)
         for values in small_values([*conditions, Condition(Index(-1) - needed.index)]):
-            return words + (
-                f" (try {', '.join(f'{n} = {values[n]}' for n in sorted(names))})" if names else ""
-            )
+            return words + (f" (try {', '.join(f'{n} = {values[n]}' for n in sorted(names))})" if names else "")
     return words

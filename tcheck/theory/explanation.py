@@ -22,10 +22,7 @@ from tcheck.theory.statements import SpanDefinition
 
 def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], renderer: Renderer) -> list[Line]:
     """From the theorems; with none, from the claims."""
-    claimed = [
-        ((*declaration.conditions, *declaration.ring, *c.hypotheses), c.conclusion)
-        for c in declaration.claims
-    ]
+    claimed = [((*declaration.conditions, *declaration.ring, *c.hypotheses), c.conclusion) for c in declaration.claims]
     stated = [(theorem.hypotheses, theorem.conclusion) for theorem in theorems] or claimed
     conditions = [[h for h in hypotheses if isinstance(h, Condition)] for hypotheses, _ in stated]
     shared = [c for c in conditions[0] if all(c in others for others in conditions)]
@@ -37,9 +34,7 @@ def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], rende
         lines.append(Line("", formula))
     if Reals() not in stated[0][0]:
         ring = (
-            Formula("Z[1/2]", r"\mathbb{Z}[\frac{1}{2}]")
-            if Inverts(2) in stated[0][0]
-            else Formula("Z", r"\mathbb{Z}")
+            Formula("Z[1/2]", r"\mathbb{Z}[\frac{1}{2}]") if Inverts(2) in stated[0][0] else Formula("Z", r"\mathbb{Z}")
         )
         lines.append(Line("with all weights and biases in", ring))
     return lines
@@ -47,39 +42,26 @@ def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], rende
 
 def definition_sections(declarations: Sequence[Declaration]) -> list[Section]:
     """The definitions that the results have in view, by their headings."""
-    renderer = Renderer(
-        [definition for declaration in declarations for definition in declaration.definitions()]
-    )
-    lines = defaultdict(list)
+    renderer = Renderer([definition for declaration in declarations for definition in declaration.definitions()])
+    lines: dict[str, list[Line]] = defaultdict(list)
     for definition in renderer.in_order():
         lines[definition.heading or "Other notation"] += renderer.definition(definition)
     return [Section(heading, own) for heading, own in sorted(lines.items())]
 
 
 def identities_in(notes: Sequence[Note]) -> list[Relation]:
-    return [
-        relation
-        for note in notes
-        if isinstance(note, Decided)
-        for relation in note.theorem.detail.claim.relations
-    ]
+    return [relation for note in notes if isinstance(note, Decided) for relation in note.theorem.detail.claim.relations]
 
 
-def explanation(
-    declaration: Declaration, notes: Sequence[Note], used: Sequence[Declaration]
-) -> list[Section]:
+def explanation(declaration: Declaration, notes: Sequence[Note], used: Sequence[Declaration]) -> list[Section]:
     renderer = Renderer(declaration.definitions())
     statement_lines(declaration, (), renderer)
     steps = dict.fromkeys(tuple(_lines(note, renderer)) for note in notes)  # a repeated step is told once
     argument = [line for step in steps for line in step]
-    legend = {
-        line: None for note in notes if isinstance(note, Decided) for line in _legend(note.theorem, renderer)
-    }
+    legend = {line: None for note in notes if isinstance(note, Decided) for line in _legend(note.theorem, renderer)}
     spelt: dict[Definition | SpanDefinition, list[Line]] = {}
     while waiting := [definition for definition in renderer.shown if definition not in spelt]:
-        spelt |= {
-            definition: renderer.definition(definition) for definition in waiting
-        }  # may bring in others
+        spelt |= {definition: renderer.definition(definition) for definition in waiting}  # may bring in others
     notation = [line for definition in renderer.in_order() for line in spelt.get(definition, ())]
     idea = " ".join((inspect.getdoc(declaration.proof) or "").split())
     sections = [
@@ -138,16 +120,12 @@ def _cancellations(note: Decided, renderer: Renderer) -> Iterator[Line]:
     names = {term: by_text.get(formula.text, formula) for term, formula in zip(right.args, written)}
     for largest in note.cases:
         top = terms.variable(largest)
-        assumed = tuple(
-            Relation(top, ">=", terms.variable(o)) for o in note.cases if o != largest and o in labels
-        )
+        assumed = tuple(Relation(top, ">=", terms.variable(o)) for o in note.cases if o != largest and o in labels)
         groups: dict[Term, list[tuple[Rational, Term]]] = defaultdict(list)
         for weight, term in zip(right.weights, right.args):
             groups[next((g for g in groups if _equal(g, term, assumed)), term)].append((weight, term))
         totals = {leader: sum(weight for weight, _ in members) for leader, members in groups.items()}
-        gone = [
-            join([names[t] for _, t in groups[g]], " = ", " = ") for g, total in totals.items() if total == 0
-        ]
+        gone = [join([names[t] for _, t in groups[g]], " = ", " = ") for g, total in totals.items() if total == 0]
         rest = [(total, leader) for leader, total in totals.items() if total]
         yield Line(f"Case {largest} is the largest of {', '.join(note.cases)}:")
         if gone:

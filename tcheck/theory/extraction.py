@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from math import lcm
-from typing import Any
+from typing import Any, NamedTuple
 
 from tcheck.core.forms import ONE, ZERO, Atoms, Scaled, combine_scaled, times, unit
 from tcheck.core.kernel import Theorem
-from tcheck.core.language import Equal, Function, Hypothesis, Matrix, Net, Slice
+from tcheck.core.language import Equal, Function, Hypothesis, Matrix, Member, Net, Slice, Span, substitute
 from tcheck.core.terms import Rational
 from tcheck.syntax.errors import InputError
-from tcheck.theory.integers import value_of
+from tcheck.theory.integers import fixed, value_of
 
 # A network with skip connections: its outputs, as forms in x1, x2, ... and two-way maxima of such forms.
 Circuit = tuple[Scaled, ...]
@@ -17,6 +17,16 @@ Circuit = tuple[Scaled, ...]
 Witness = Any
 
 MOST_TERMS = 1000
+
+
+class Expansion(NamedTuple):
+    """One term of a sum, and the terms of another span that an outermost span elimination put for it."""
+
+    weight: Rational
+    outer: Function
+    inner: Witness
+    new_outer: Function
+    terms: Witness
 
 
 class Circuits:
@@ -39,9 +49,7 @@ class Circuits:
         # Maxima commute with a positive scale, so the inner denominators can be cleared and put back.
         common = lcm(*[below for _, below in inner])
         self.inputs(len(inner))
-        substitution = {
-            atom: times(common // below, form) for atom, (form, below) in zip(self._inputs, inner)
-        }
+        substitution = {atom: times(common // below, form) for atom, (form, below) in zip(self._inputs, inner)}
         substitution[ONE] = times(common, unit(ONE))
         forms = self.atoms.rewrite([form for form, _ in outer], substitution=substitution)
         return tuple(combine_scaled([(1, (form, below * common))]) for form, (_, below) in zip(forms, outer))
@@ -50,11 +58,11 @@ class Circuits:
 class Extraction:
     def __init__(self, circuits: Circuits) -> None:
         self.circuits = circuits
+        self.expansions: list[Expansion] = []
+        self._nested = 0
         self._closed: dict[tuple[Theorem, frozenset[tuple[str, int]]], Witness] = {}
 
-    def witness(
-        self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness] = {}
-    ) -> Witness:
+    def witness(self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness] = {}) -> Witness:
         """`given` holds a witness for each membership among the hypotheses."""
         if isinstance(theorem.conclusion, Equal):
             return None
@@ -65,9 +73,7 @@ class Extraction:
             self._closed[key] = self._by_rule(theorem, values, given)
         return self._closed[key]
 
-    def _by_rule(
-        self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness]
-    ) -> Witness:
+    def _by_rule(self, theorem: Theorem, values: Mapping[str, int], given: Mapping[Hypothesis, Witness]) -> Witness:
         premises, detail = theorem.premises, theorem.detail
 
         def of(premise: Theorem, more: Mapping[Hypothesis, Witness] = {}, **changed: int) -> Witness:
@@ -105,10 +111,19 @@ class Extraction:
             case "combine":
                 return _sum(theorem, list(zip(detail, map(of, premises))))
             case "eliminate":
-                return _sum(
-                    theorem, [(weight, of(premises[1], {detail: inner})) for weight, inner in of(premises[0])]
-                )
+                terms = of(premises[0])
+                self._nested += 1
+                images = [of(premises[1], {detail: inner}) for _, inner in terms]
+                self._nested -= 1
+                self._record(theorem, values, terms, images)
+                return _sum(theorem, [(weight, image) for (weight, _), image in zip(terms, images)])
         raise InputError("it rests on a cited statement, which comes with no construction")
+
+    def _record(self, theorem: Theorem, values: Mapping[str, int], terms: Witness, images: list[Witness]) -> None:
+        match theorem.premises[0].conclusion, theorem.conclusion:
+            case Member(function, Span(old)), Member(same, Span(new)) if function == same and not self._nested:
+                old, new = substitute(old, fixed(values)), substitute(new, fixed(values))
+                self.expansions += [Expansion(w, old, inner, new, image) for (w, inner), image in zip(terms, images)]
 
     def _leaf(self, function: Function, values: Mapping[str, int]) -> Circuit:
         if isinstance(function, Slice):
@@ -122,15 +137,11 @@ class Extraction:
 def _sum(theorem: Theorem, parts: Sequence[tuple[Rational, Witness]]) -> Witness:
     if isinstance(theorem.conclusion.children()[1], Net):
         weights = [weight for weight, _ in parts]
-        return tuple(
-            combine_scaled(list(zip(weights, outputs))) for outputs in zip(*[part for _, part in parts])
-        )
+        return tuple(combine_scaled(list(zip(weights, outputs))) for outputs in zip(*[part for _, part in parts]))
     _within_limit(sum(len(part) for _, part in parts))
     return [(weight * own, inner) for weight, part in parts for own, inner in part]
 
 
 def _within_limit(count: int) -> None:
     if count > MOST_TERMS:
-        raise InputError(
-            f"the instance is too large to write out: it has more than {MOST_TERMS:,} terms or steps"
-        )
+        raise InputError(f"the instance is too large to write out: it has more than {MOST_TERMS:,} terms or steps")

@@ -15,23 +15,17 @@ class Dependencies:
         for declaration in declarations:
             if self.declared.setdefault(declaration.id, declaration) is not declaration:
                 other = self.declared[declaration.id]
-                raise InputError(
-                    f"{declaration.name} has the number of {other.name} ({other.title}); give it another"
-                )
+                raise InputError(f"{declaration.name} has the number of {other.name} ({other.title}); give it another")
         self.graph = networkx.DiGraph()
         self.graph.add_nodes_from(self.declared)
         for declaration in self.declared.values():
             for used in declaration.uses:
                 if used not in self.declared:
-                    raise InputError(
-                        f"{declaration.name} uses {used}, which is not declared; declare it or drop it"
-                    )
+                    raise InputError(f"{declaration.name} uses {used}, which is not declared; declare it or drop it")
                 self.graph.add_edge(used, declaration.id)
         if not networkx.is_directed_acyclic_graph(self.graph):
             cycle = [self.declared[user].name for _, user in reversed(networkx.find_cycle(self.graph))]
-            raise InputError(
-                f"the results form a cycle: {' uses '.join([*cycle, cycle[0]])}; drop one of these uses"
-            )
+            raise InputError(f"the results form a cycle: {' uses '.join([*cycle, cycle[0]])}; drop one of these uses")
 
     def in_order(self, wanted: Iterable[str]) -> list[Declaration]:
         """The wanted results and all they rest on, each after what it uses."""

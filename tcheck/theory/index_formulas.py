@@ -9,9 +9,7 @@ from tcheck.syntax.formulas import Formula, fill, join, name, signed_sum
 
 
 def index_formula(index: Index) -> Formula:
-    parts = sorted(
-        [(weight, _unknown(unknown)) for unknown, weight in index.parts], key=lambda p: (p[0] < 0, p[1])
-    )
+    parts = sorted([(weight, _unknown(unknown)) for unknown, weight in index.parts], key=lambda p: (p[0] < 0, p[1]))
     text, latex, loose = signed_sum(parts, index.constant)
     return Formula(text.replace("*3", "·3").replace("*", ""), latex, loose)
 
@@ -31,9 +29,7 @@ def scripted(base: Formula, mark: str, indices: Sequence[Index]) -> Formula:
 def conditions_formula(conditions: Sequence[Condition]) -> Formula:
     """The conditions in order, with a ≥ 0, b ≥ 0 as a, b ≥ 0."""
     shown = []
-    for (plain, bound), group in groupby(
-        map(_sides, conditions), lambda s: (s[0].text.rstrip("'").isalpha(), s[1])
-    ):
+    for (plain, bound), group in groupby(map(_sides, conditions), lambda s: (s[0].text.rstrip("'").isalpha(), s[1])):
         lefts = [left for left, _ in group]
         shown += [fill("%s ≥ %s", r"%s \ge %s", left, bound) for left in ([join(lefts)] if plain else lefts)]
     return join(shown, "; ", r";\ ")

@@ -1,8 +1,10 @@
 """One instance of a result: written out, and decided again with nothing symbolic."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from tcheck.clock import Clock, OutOfTime
 from tcheck.core import terms
@@ -27,27 +29,20 @@ from tcheck.core.runs import Evaluation
 from tcheck.core.terms import Claim, Rejected, Relation, Term
 from tcheck.results import FAILED, OUT_OF_TIME, UNDECIDED, Counterexample, Line, Result, Section
 from tcheck.search.engine import Disproved, decide
+from tcheck.search.links import Link, prove_by_links
+from tcheck.search.points import Refuted
 from tcheck.syntax.errors import InputError
-from tcheck.syntax.formulas import (
-    Formula,
-    bracketed,
-    chain_of,
-    fill,
-    formulas_of,
-    join,
-    name,
-    signed_sum,
-    terms_of,
-)
-from tcheck.theory.extraction import Circuit, Circuits, Extraction, Witness
+from tcheck.syntax.formulas import bracketed, chain_of, fill, formulas_of, join, name, signed_sum, terms_of
+from tcheck.theory.extraction import Circuits, Extraction, Witness
 from tcheck.theory.index_formulas import conditions_formula
-from tcheck.theory.notation import numbered, terms_of_function
 from tcheck.theory.integers import fixed, value_of
+from tcheck.theory.notation import numbered, terms_of_function
 from tcheck.theory.rendering import Renderer
 from tcheck.theory.runner import Checked
 
 MOST_INPUTS = 200
-MOST_LINKS = 30
+MOST_COUNTED = 30
+FEW_TERMS = 20  # a longer combination is decided along the steps that built it
 
 
 def instance(checked: Checked, at: Mapping[str, int], clock: Clock) -> Result:
@@ -57,11 +52,10 @@ def instance(checked: Checked, at: Mapping[str, int], clock: Clock) -> Result:
         return result
     try:
         values = _completed(checked, at)
-        parts = [_Instance(t, own, renderer) for t in checked.theorems for own in _links(t, values)]
+        parts = [_Instance(t, own, renderer) for t in checked.theorems for own in _counted(t, values)]
         sections = [part.write() for part in parts]
         for part, section in zip(parts, sections):
-            if part.claim and isinstance(outcome := decide(part.claim, clock), Disproved):
-                found = Counterexample.of(part.claim, outcome.point, values)
+            if found := part.counterexample(clock):
                 return replace(result, status=FAILED, reason="the instance is false", counterexample=found)
             section.lines.extend([Line("Decided again, with nothing symbolic: verified")] * bool(part.claim))
     except Rejected as error:
@@ -77,15 +71,11 @@ def _completed(checked: Checked, at: Mapping[str, int]) -> dict[str, int]:
     mentioned = [parameters_in(theorem.conclusion, *theorem.hypotheses) for theorem in checked.theorems]
     known, shared = set().union(*mentioned), set.intersection(*mentioned)
     if unknown := sorted(at.keys() - known):
-        raise InputError(
-            f"{title} has no parameter {unknown[0]}; it has {', '.join(sorted(known)) or 'none'}"
-        )
+        raise InputError(f"{title} has no parameter {unknown[0]}; it has {', '.join(sorted(known)) or 'none'}")
     values = dict(at)
     for hypothesis in [h for theorem in checked.theorems for h in theorem.hypotheses]:
         if isinstance(hypothesis, Member) and isinstance(hypothesis.function, Variable):
-            natural = (
-                hypothesis.of.outer.inputs if isinstance(hypothesis.of, Span) else hypothesis.function.outputs
-            )
+            natural = hypothesis.of.outer.inputs if isinstance(hypothesis.of, Span) else hypothesis.function.outputs
             for dimension in shared - values.keys():
                 if (
                     hypothesis.function.inputs == parameter(dimension)
@@ -93,32 +83,24 @@ def _completed(checked: Checked, at: Mapping[str, int]) -> dict[str, int]:
                 ):
                     values[dimension] = value_of(natural, values)
     if missing := sorted(shared - values.keys()):
-        raise InputError(
-            f"{title} also needs a value for {', '.join(missing)}; add one such as {missing[0]}=1"
-        )
-    for condition in [
-        h for theorem in checked.theorems for h in theorem.hypotheses if isinstance(h, Condition)
-    ]:
+        raise InputError(f"{title} also needs a value for {', '.join(missing)}; add one such as {missing[0]}=1")
+    for condition in [h for theorem in checked.theorems for h in theorem.hypotheses if isinstance(h, Condition)]:
         if parameters_in(condition) <= values.keys() and value_of(condition.index, values) < 0:
-            raise InputError(
-                f"{title} is stated for {conditions_formula([condition])}; these values are outside that"
-            )
+            raise InputError(f"{title} is stated for {conditions_formula([condition])}; these values are outside that")
     return dict(sorted(values.items()))
 
 
-def _links(theorem: Theorem, values: dict[str, int]) -> Iterator[dict[str, int]]:
+def _counted(theorem: Theorem, values: dict[str, int]) -> Iterator[dict[str, int]]:
     """The values; or, for a statement with a counter of its own, the values with each count."""
     own = sorted(parameters_in(theorem.conclusion, *theorem.hypotheses) - values.keys())
     if not own:
         yield values
         return
     conditions = [h.index for h in theorem.hypotheses if isinstance(h, Condition)]
-    counted = [values | {own[0]: count} for count in range(MOST_LINKS + 1)]
+    counted = [values | {own[0]: count} for count in range(MOST_COUNTED + 1)]
     fitting = [each for each in counted if all(value_of(index, each) >= 0 for index in conditions)]
     if len(own) > 1 or counted[-1] in fitting:
-        raise InputError(
-            f"the instance is too large to write out: it has too many values of {', '.join(own)}"
-        )
+        raise InputError(f"the instance is too large to write out: it has too many values of {', '.join(own)}")
     yield from fitting
 
 
@@ -128,6 +110,7 @@ class _Instance:
         self.circuits = Circuits()
         self.claim: Claim | None = None
         self.lines: list[Line] = []
+        self.links: list[Link] = []
 
     def write(self) -> Section:
         premises = [h for h in self.theorem.hypotheses if isinstance(h, Equal | Member)]
@@ -137,13 +120,9 @@ class _Instance:
         arbitrary = all(isinstance(h, Member) and isinstance(h.function, Variable) for h in supposed)
         about_depth = isinstance(conclusion, Member) and not isinstance(conclusion.of, Span)
         if arbitrary and not about_depth:
-            sizes = [
-                part.inputs.constant for s in stated for part in s.contents if isinstance(part, Function)
-            ]
+            sizes = [part.inputs.constant for s in stated for part in s.contents if isinstance(part, Function)]
             if max(sizes) > MOST_INPUTS:
-                raise InputError(
-                    f"the instance is too large to write out: it has more than {MOST_INPUTS} inputs"
-                )
+                raise InputError(f"the instance is too large to write out: it has more than {MOST_INPUTS} inputs")
             self._write_out(premises, supposed, conclusion)
         title = ", ".join(f"{key} = {value}" for key, value in sorted(self.values.items()))
         return Section(f"At {title}" if title else "Written out", self.lines)
@@ -162,9 +141,7 @@ class _Instance:
             right = terms_of_function(conclusion.other)
         else:
             span: Span = conclusion.children()[1]
-            right = [
-                self._combination(span, Extraction(self.circuits).witness(self.theorem, self.values, given))
-            ]
+            right = [self._combination(span, given)]
         self.claim = Claim(tuple(Relation(one, "==", other) for one, other in zip(left, right)))
         if len(written := chain_of(self.claim.relations).text) < 1500 and "…" not in written:
             self.lines.append(Line("Written out:", chain_of(self.claim.relations)))
@@ -184,20 +161,39 @@ class _Instance:
         self.lines.append(Line("Take for example", fill("%s(x) = %s", "%s(x) = %s", name(label), shown)))
         return chosen, [(1, circuit)] if outer else circuit
 
-    def _combination(self, span: Span, witness: Sequence[tuple[Fraction, Circuit]]) -> Term:
-        evaluation, outer = Evaluation(()), self.renderer.function(span.outer)
-        parts, shown, maps = [], [], []
+    def _combination(self, span: Span, given: Mapping[Hypothesis, Witness]) -> Term:
+        extraction, outer = Extraction(self.circuits), self.renderer.function(span.outer)
+        witness = extraction.witness(self.theorem, self.values, given)
+        shown, maps = [], []
         for position, (weight, circuit) in enumerate(witness, 1):
-            entries = [self._term(form, below) for form, below in circuit]
-            parts.append((weight, *evaluation.apply(span.outer, tuple(entries))))
-            label = name(f"L{position}")
+            label, entries = name(f"L{position}"), formulas_of([self._term(*entry) for entry in circuit])
             shown.append((weight, fill("%s∘%s", r"%s \circ %s", outer, label)))
-            maps.append(
-                Line("", fill("%s(x) = %s", "%s(x) = %s", label, bracketed(join(formulas_of(entries)))))
-            )
-        total: Formula = signed_sum(shown)
-        self.lines += [Line("The function is the combination", total), *maps]
-        return terms.linear(parts)  # type: ignore[arg-type]
+            maps.append(Line("", fill("%s(x) = %s", "%s(x) = %s", label, bracketed(join(entries)))))
+        self.lines += [Line("The function is the combination", signed_sum(shown)), *maps]
+        if len(witness) > FEW_TERMS:
+            self.links = [
+                Link(weight, self._sum(old, [(1, inner)]), self._sum(new, image))
+                for weight, old, inner, new, image in extraction.expansions
+            ]
+        return self._sum(span.outer, witness)
+
+    def _sum(self, outer: Function, witness: Witness) -> Term:
+        evaluation = Evaluation(())
+        parts: list[Any] = [
+            (w, *evaluation.apply(outer, tuple(self._term(*entry) for entry in own))) for w, own in witness
+        ]
+        return terms.linear(parts)
+
+    def counterexample(self, clock: Clock) -> Counterexample | None:
+        """None once the core has accepted a proof of the instance. The links only guide the search."""
+        if self.claim is None:
+            return None
+        with suppress(Refuted):
+            if self.links:
+                prove_by_links(self.claim.relations[0], self.links, clock)
+                return None
+        outcome = decide(self.claim, clock)
+        return Counterexample.of(self.claim, outcome.point, self.values) if isinstance(outcome, Disproved) else None
 
     def _term(self, form: frozenset[tuple[int, int]], below: int) -> Term:
         (whole,) = terms_of(self.circuits.atoms, [form])

@@ -48,14 +48,10 @@ def conditions_of(relations: Iterable[Any]) -> tuple[Condition, ...]:
     found = []
     for relation in relations:
         if not isinstance(relation, sympy.Rel) or relation.rel_op == "!=":
-            raise InputError(
-                f"{relation} is not a hypothesis; write one like b >= 1, with symbols from parameters()"
-            )
+            raise InputError(f"{relation} is not a hypothesis; write one like b >= 1, with symbols from parameters()")
         gap = index_of(relation.lhs) - index_of(relation.rhs)
         below = gap * -1
-        found += {">=": [gap], ">": [gap - 1], "<=": [below], "<": [below - 1], "==": [gap, below]}[
-            relation.rel_op
-        ]
+        found += {">=": [gap], ">": [gap - 1], "<=": [below], "<": [below - 1], "==": [gap, below]}[relation.rel_op]
     return tuple(map(Condition, found))
 
 
@@ -74,16 +70,12 @@ def value_of(index: Index, values: Mapping[str, int]) -> int:
 def small_values(conditions: Sequence[Condition], names: Iterable[str] = ()) -> Iterator[dict[str, int]]:
     """Values that satisfy the conditions, smallest first. They are tried, so some may be missed."""
     listed = sorted({*names, *parameters_in(*conditions)})
-    bounds = {
-        sign * (abs(c.index.constant) + step) for c in conditions for step in (0, 1) for sign in (1, -1)
-    }
+    bounds = {sign * (abs(c.index.constant) + step) for c in conditions for step in (0, 1) for sign in (1, -1)}
     candidates = sorted({*range(7), *bounds}, key=lambda value: (value < 0, abs(value)))
     for reach in range(len(candidates)):
         newest = candidates[reach]
         fresh = (
-            v
-            for v in product(candidates[: reach + 1], repeat=len(listed))
-            if newest in v or not (listed or reach)
+            v for v in product(candidates[: reach + 1], repeat=len(listed)) if newest in v or not (listed or reach)
         )
         for chosen in sorted(islice(fresh, 20_000), key=lambda chosen: sum(map(abs, chosen))):
             values = dict(zip(listed, chosen))

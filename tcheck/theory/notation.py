@@ -7,18 +7,7 @@ from typing import Any
 import sympy
 
 from tcheck.core.indices import Index, parameter
-from tcheck.core.language import (
-    RELU,
-    Equal,
-    Function,
-    Matrix,
-    Maximum,
-    Rows,
-    Slice,
-    Stack,
-    compose,
-    substitute,
-)
+from tcheck.core.language import RELU, Equal, Function, Matrix, Maximum, Rows, Slice, Stack, compose, substitute
 from tcheck.core.runs import Cut, Evaluation
 from tcheck.core.terms import Rational, Term
 from tcheck.syntax.errors import InputError
@@ -42,9 +31,7 @@ class Piece(sympy.AtomicExpr):
     serial: int
     mentions: "tuple[Definition, ...]" = ()
 
-    def __new__(
-        cls, label: str, length: Index, function: Function | None = None, entries: Sequence[Any] = ()
-    ) -> Any:
+    def __new__(cls, label: str, length: Index, function: Function | None = None, entries: Sequence[Any] = ()) -> Any:
         piece = sympy.AtomicExpr.__new__(cls)
         piece.label, piece.length, piece.function, piece.entries = label, length, function, tuple(entries)
         piece.serial = next(_serials)
@@ -65,9 +52,7 @@ def vector(name: str, length: Any) -> Any:
 class Map:
     """A function, with names for the pieces of its input. Call it on entries; compose with @."""
 
-    def __init__(
-        self, function: Function, cut: Cut, name: str = "f", mentions: "Iterable[Definition]" = ()
-    ) -> None:
+    def __init__(self, function: Function, cut: Cut, name: str = "f", mentions: "Iterable[Definition]" = ()) -> None:
         self.function, self.cut, self.name = function, cut, name
         self.mentions = tuple(dict.fromkeys(mentions))  # the definitions that it was written with
 
@@ -88,9 +73,7 @@ class Map:
         """The sympy expression in x1, x2, ... or in the entries. The dimensions must be numbers."""
         size = self.function.inputs
         if size.parts or (entries is not None and len(entries) != size.constant):
-            raise InputError(
-                f"{self.name} has {index_formula(size)} inputs, and is written out on just that many"
-            )
+            raise InputError(f"{self.name} has {index_formula(size)} inputs, and is written out on just that many")
         values = {f"x{position}": as_sympy(entry) for position, entry in enumerate(entries or (), 1)}
         outputs = expressions_of(terms_of_function(self.function), values)
         return outputs[0] if len(outputs) == 1 else sympy.Tuple(*outputs)
@@ -99,9 +82,7 @@ class Map:
 class Definition(Map):
     """A named function, or a family of them: T[a, b] picks one."""
 
-    def __init__(
-        self, name: str, body: Map, over: Sequence[str], heading: str, about: str, implicit: bool
-    ) -> None:
+    def __init__(self, name: str, body: Map, over: Sequence[str], heading: str, about: str, implicit: bool) -> None:
         super().__init__(body.function, body.cut, name, [self, *body.mentions])
         self.parameters, self.heading, self.about, self.implicit = tuple(over), heading, about, implicit
         self.serial = next(_serials)
@@ -132,9 +113,7 @@ def define(
     implicit: bool = False,
 ) -> Definition:
     """A function that is shown by its name. With `implicit`, its parameters are left out where unchanged."""
-    return Definition(
-        name, function(inputs, value), [symbol.name for symbol in over], heading, about, implicit
-    )
+    return Definition(name, function(inputs, value), [symbol.name for symbol in over], heading, about, implicit)
 
 
 MAX = Definition("MAX", Map(Maximum(parameter("n")), (("x", parameter("n")),)), ["n"], "", "", False)
@@ -192,11 +171,7 @@ class _Translation:
         self.cut, self.size = cut, sum((length for _, length in cut), Index())
 
     def entries(self, entries: Sequence[Any]) -> Function:
-        return (
-            self._entry(entries[0])
-            if len(entries) == 1
-            else Stack(self.size, tuple(map(self._entry, entries)))
-        )
+        return self._entry(entries[0]) if len(entries) == 1 else Stack(self.size, tuple(map(self._entry, entries)))
 
     def _applied(self, outer: Function, entries: Sequence[Any]) -> Function:
         whole = all(map(_is_input, entries)) and tuple(map(_piece, entries)) == self.cut
@@ -220,24 +195,18 @@ class _Translation:
             return self._applied(RELU, entry.args)
         parts, constant = summands(entry)
         if parts == [(1, entry)] or any(_length(term) != Index(1) for _, term in parts):
-            raise InputError(
-                f"{entry} is not piecewise linear in single numbers; a vector cannot be added or scaled"
-            )
+            raise InputError(f"{entry} is not piecewise linear in single numbers; a vector cannot be added or scaled")
         row = (*[weight for weight, _ in parts], constant)
         return compose(Matrix((row,)), self.entries([term for _, term in parts]))
 
 
 def _flat(entries: Iterable[Any]) -> list[Any]:
     listed = map(as_sympy, entries)
-    return [
-        part for entry in listed for part in (_flat(entry) if isinstance(entry, sympy.Tuple) else [entry])
-    ]
+    return [part for entry in listed for part in (_flat(entry) if isinstance(entry, sympy.Tuple) else [entry])]
 
 
 def _mentions(entries: Iterable[Any]) -> list[Definition]:
-    pieces = [
-        piece for entry in entries for piece in sorted(entry.atoms(Piece), key=lambda piece: piece.serial)
-    ]
+    pieces = [piece for entry in entries for piece in sorted(entry.atoms(Piece), key=lambda piece: piece.serial)]
     return [definition for piece in pieces for definition in piece.mentions if definition is not MAX]
 
 

@@ -1,4 +1,4 @@
-"""Renders the kernel's terms in the notation of the definitions. A name is shown only where its definition fits exactly."""
+"""Renders the kernel's terms in the notation of the definitions. A name is shown only where it fits exactly."""
 
 from collections.abc import Sequence
 
@@ -63,10 +63,7 @@ class Renderer:
             and function.name not in variables_in(*premises[:-1], last.of, conclusion.of)
         ):
             main = fill(
-                "%s ⊆ %s",
-                r"%s \subseteq %s",
-                self.space(last.of, function),
-                self.space(conclusion.of, function),
+                "%s ⊆ %s", r"%s \subseteq %s", self.space(last.of, function), self.space(conclusion.of, function)
             )
             premises.pop()
         if premises:
@@ -77,9 +74,7 @@ class Renderer:
     def judgement(self, judgement: Judgement, cut: Cut | None = None) -> Formula:
         function = judgement.function
         if isinstance(judgement, Member):
-            return fill(
-                "%s ∈ %s", r"%s \in %s", self.function(function, cut), self.space(judgement.of, function)
-            )
+            return fill("%s ∈ %s", r"%s \in %s", self.function(function, cut), self.space(judgement.of, function))
         sides = [self.named(function), self.named(judgement.other)]
         if not (sides[0] and sides[1]):
             sides = [*self.pointwise([function, judgement.other], cut)[1:]] or [
@@ -119,9 +114,7 @@ class Renderer:
         inner = Variable("A", member.inputs, of.outer.inputs)
         affine = fill("A affine on %s", r"A\ \text{affine on}\ %s", source)
         each = affine if of.inner == Net(Index(), True) else self.judgement(Member(inner, of.inner))
-        return fill(
-            "span{%s : %s}", r"\operatorname{span}\{%s : %s\}", self.function(compose(of.outer, inner)), each
-        )
+        return fill("span{%s : %s}", r"\operatorname{span}\{%s : %s\}", self.function(compose(of.outer, inner)), each)
 
     def function(self, function: Function, cut: Cut | None = None) -> Formula:
         if named := self.named(function):
@@ -135,17 +128,11 @@ class Renderer:
         names = [found or self._builtin(part) for found, part in self.cut_up(function)]
         return join(filter(None, names), "∘", r" \circ ") if all(names) else None
 
-    def pointwise(
-        self, functions: Sequence[Function], cut: Cut | None, unfold: bool = False
-    ) -> list[Formula]:
+    def pointwise(self, functions: Sequence[Function], cut: Cut | None, unfold: bool = False) -> list[Formula]:
         """The input, then each function's value on it; or nothing, if the input has no names that fit."""
         size = functions[0].inputs
         for pieces in (cut, (("x", size),)):
-            if (
-                pieces is not None
-                and sum((length for _, length in pieces), Index()) == size
-                and size.constant < 300
-            ):
+            if pieces is not None and sum((length for _, length in pieces), Index()) == size and size.constant < 300:
                 try:
                     evaluation = _Naming(pieces, self, functions[0] if unfold else None)
                     values = [evaluation.apply(function, evaluation.input) for function in functions]
@@ -156,14 +143,9 @@ class Renderer:
 
     def definition(self, definition: Definition | SpanDefinition) -> list[Line]:
         if isinstance(definition, SpanDefinition):
-            family, member = (
-                definition.family,
-                Variable("f", parameter("d"), definition.family.function.outputs),
-            )
+            family, member = (definition.family, Variable("f", parameter("d"), definition.family.function.outputs))
             spelt = Renderer([family]).space(Span(family.function, LINEAR), member)
-            return [
-                Line("", fill("%s = %s", "%s = %s", self.space(Span(family.function, LINEAR), member), spelt))
-            ]
+            return [Line("", fill("%s = %s", "%s = %s", self.space(Span(family.function, LINEAR), member), spelt))]
         inputs, value = self.pointwise([definition.function], definition.cut, unfold=True)
         head = self._name(definition, [*map(parameter, definition.parameters)])
         applied = fill("%s%s", "%s%s", head, inputs) if inputs.text[0] == "(" else call(head, [inputs])
@@ -172,9 +154,7 @@ class Renderer:
             *[Line(definition.about)] * bool(definition.about),
         ]
 
-    def cut_up(
-        self, function: Function, skip: Function | None = None
-    ) -> list[tuple[Formula | None, Function]]:
+    def cut_up(self, function: Function, skip: Function | None = None) -> list[tuple[Formula | None, Function]]:
         """The chain as consecutive parts, each with its name if a definition gives it one."""
         chain, parts = chain_of(function), []
         while chain:
@@ -211,9 +191,7 @@ class Renderer:
             case Stack(_, parts):
                 return bracketed(join(map(self.function, parts)))
             case Rows(rows, each):
-                return call(
-                    Formula("rows", r"\operatorname{rows}"), [index_formula(rows), self.function(each)]
-                )
+                return call(Formula("rows", r"\operatorname{rows}"), [index_formula(rows), self.function(each)])
         return self._builtin(function) or Formula("relu", r"\operatorname{relu}")
 
 
@@ -256,11 +234,7 @@ class _Naming(Evaluation):
                 shown = shown if own_inputs else call(shown, self._entries(value))
                 value = self._opaque(shown, part.outputs)
             else:
-                value = (
-                    (relu(value[0]),)
-                    if part == RELU and isinstance(value[0], Term)
-                    else self._compute(part, value)
-                )
+                value = (relu(value[0]),) if part == RELU and isinstance(value[0], Term) else self._compute(part, value)
         return value
 
     def _opaque(self, shown: Formula, length: Index) -> Value:
@@ -269,6 +243,4 @@ class _Naming(Evaluation):
         return (stand_in if length == Index(1) else Run("", length, stand_in, None),)
 
     def _entries(self, value: Value) -> list[Formula]:
-        return formulas_of(
-            [entry.largest if isinstance(entry, Run) else entry for entry in value], self.known
-        )
+        return formulas_of([entry.largest if isinstance(entry, Run) else entry for entry in value], self.known)

@@ -20,8 +20,8 @@ from tcheck.theory.declarations import Declaration
 from tcheck.theory.explanation import explanation, identities_in, statement_lines
 from tcheck.theory.graph import Dependencies
 from tcheck.theory.index_formulas import conditions_formula
-from tcheck.theory.loading import described, place_of
 from tcheck.theory.integers import small_values
+from tcheck.theory.loading import described, place_of
 from tcheck.theory.rendering import Renderer
 from tcheck.theory.setting import Note, Setting, Unproved, inside
 from tcheck.theory.statements import Statement
@@ -45,9 +45,7 @@ def run(
 
 
 class _Check:
-    def __init__(
-        self, declaration: Declaration, earlier: Mapping[str, Checked], timeout: float | None
-    ) -> None:
+    def __init__(self, declaration: Declaration, earlier: Mapping[str, Checked], timeout: float | None) -> None:
         self.declaration, self.earlier, self.clock = declaration, dict(earlier), Clock(timeout)
         self.used = [earlier[id_] for id_ in declaration.uses]
         self.renderer = Renderer(declaration.definitions())
@@ -58,71 +56,56 @@ class _Check:
         declaration = self.declaration
         if declaration.proof is None:
             given = (*declaration.conditions, *declaration.ring)
-            cited = [
-                kernel.cite(declaration.id, (*given, *c.hypotheses), c.conclusion) for c in declaration.claims
-            ]
+            cited = [kernel.cite(declaration.id, (*given, *c.hypotheses), c.conclusion) for c in declaration.claims]
             return self._checked(VERIFIED, cited)
         if missing := [other.declaration.name for other in self.used if not other.result]:
             verb = "is" if len(missing) == 1 else "are"
             return self._checked(BLOCKED, reason=f"it uses {listing(missing)}, which {verb} not verified")
-        file = declaration.proof.__code__.co_filename
+        code = declaration.proof.__code__
         try:
             return self._checked(VERIFIED, *self._prove(prover(self.clock)))
         except OutOfTime:
             return self._checked(UNDECIDED, reason=OUT_OF_TIME)
-        except Unproved as error:
+        except (Unproved, Rejected) as error:
+            return self._rejected(error, place_of(error, code.co_filename, code.co_firstlineno))
+        except (Exception, SystemExit) as error:
+            return self._checked(FAILED, reason=f"error in the proof: {described(error, code.co_filename)}")
+
+    def _rejected(self, error: Unproved | Rejected, place: str) -> Checked:
+        if isinstance(error, Rejected):
+            reason = diagnosis.rejection(error, self.declaration.conditions, self.renderer)
+        else:
             identity = self.renderer.judgement(error.identity, error.cut).text
             if point := diagnosis.false_at(error, self.clock):
                 return self._checked(FAILED, reason=f"{identity} is false", counterexample=point)
             cause = "" if isinstance(error.cause, Misused) else f": {error.cause}"
             reason = f"{identity} could not be proved for all parameters{cause}"
-            return self._checked(FAILED, reason=f"rejected proof step ({place_of(error, file)}): {reason}")
-        except Rejected as error:
-            reason = diagnosis.rejection(error, declaration.conditions, self.renderer)
-            return self._checked(
-                FAILED,
-                reason=f"rejected proof step ({place_of(error, file, declaration.proof.__code__.co_firstlineno)}): {reason}",
-            )
-        except (Exception, SystemExit) as error:
-            return self._checked(FAILED, reason=f"error in the proof: {described(error, file)}")
+        return self._checked(FAILED, reason=f"rejected proof step ({place}): {reason}")
 
     def _prove(self, search: Prover) -> tuple[list[Theorem], list[Theorem]]:
         declaration = self.declaration
         for claim in declaration.claims:
             self._check_meaning(claim, search)
-        handed = [
-            [Known(other.declaration.name, theorem) for theorem in other.theorems] for other in self.used
-        ]
+        handed = [[Known(other.declaration.name, theorem) for theorem in other.theorems] for other in self.used]
         with inside(Setting(declaration.conditions, declaration.claims, search, self.notes)):
             returned: Any = declaration.proof(*[known[0] if len(known) == 1 else known for known in handed])  # type: ignore[misc]
         theorems = list(returned) if isinstance(returned, list | tuple) else [returned]
-        if len(theorems) != len(declaration.claims) or any(
-            type(theorem) is not Theorem for theorem in theorems
-        ):
-            raise InputError(
-                f"it must return {len(declaration.claims)} theorem(s) made by tactics, one for each claim"
-            )
+        if len(theorems) != len(declaration.claims) or any(type(theorem) is not Theorem for theorem in theorems):
+            raise InputError(f"it must return {len(declaration.claims)} theorem(s) made by tactics, one for each claim")
         general, stated = [], []
         for theorem, (premises, conclusion, _) in zip(theorems, declaration.claims):
             needs = [h for h in theorem.hypotheses if isinstance(h, Inverts | Reals)]
             given = (*declaration.conditions, *premises)
-            general.append(
-                kernel.restate(weakened(theorem, conclusion), (*given, *needs), conclusion, search)
-            )
+            general.append(kernel.restate(weakened(theorem, conclusion), (*given, *needs), conclusion, search))
             stated.append(kernel.restate(general[-1], (*given, *declaration.ring), conclusion, search))
         self._check_uses(general)
         return general, stated
 
     def _check_meaning(self, claim: Statement, search: Prover) -> None:
         """A statement must be about some parameters, and its powers and logarithms must be the usual ones."""
-        conditions = [
-            *self.declaration.conditions,
-            *[h for h in claim.hypotheses if isinstance(h, Condition)],
-        ]
+        conditions = [*self.declaration.conditions, *[h for h in claim.hypotheses if isinstance(h, Condition)]]
         if next(small_values(conditions), None) is None:
-            raise Rejected(
-                f"no parameters were found with {conditions_formula(conditions)}, so it would say nothing"
-            )
+            raise Rejected(f"no parameters were found with {conditions_formula(conditions)}, so it would say nothing")
         indices = {
             i
             for part in (*conditions, *claim.hypotheses, claim.conclusion)
@@ -143,9 +126,7 @@ class _Check:
             if id(theorem) in owners:
                 reached.add(owners[id(theorem)].id)
             elif theorem.rule == "cite":
-                raise InputError(
-                    "it cites a statement that is not declared; declare it with cited(), and use it"
-                )
+                raise InputError("it cites a statement that is not declared; declare it with cited(), and use it")
             elif id(theorem) not in seen:
                 seen.add(id(theorem))
                 pending += theorem.premises
@@ -169,9 +150,7 @@ class _Check:
             parameters=conditions_formula(declaration.conditions).text,
             _statements=statement_lines(declaration, stated, self.renderer),
             _cited=[Cited(source.id, source.name, source.title, source._statements) for source in sources],
-            _explain=partial(
-                explanation, declaration, self.notes, [other.declaration for other in self.used]
-            ),
+            _explain=partial(explanation, declaration, self.notes, [other.declaration for other in self.used]),
             _identities=lambda: list(map(equation_of, identities_in(self.notes))),
             seconds=time.perf_counter() - self.started,
             **details,

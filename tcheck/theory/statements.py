@@ -9,8 +9,8 @@ from tcheck.core.language import Class, Hypothesis, Judgement, Member, Net, Span
 from tcheck.core.runs import Cut
 from tcheck.syntax.errors import InputError
 from tcheck.theory.index_formulas import index_formula
-from tcheck.theory.notation import Definition, Map, equation_of
 from tcheck.theory.integers import conditions_of, index_of
+from tcheck.theory.notation import Definition, Map, equation_of
 
 LINEAR, AFFINE = Net(Index(0), biases=False), Net(Index(0), biases=True)
 
@@ -36,9 +36,7 @@ def linear_maps(dimension: Any, outputs: Any) -> Space:
 
 def span_of(outer: Map, dimension: Any, *, affine: bool = False) -> Space:
     """The span of `outer` after the linear (or affine) maps on R^dimension."""
-    return Space(
-        Span(outer.function, AFFINE if affine else LINEAR), index_of(dimension), outer.function.outputs
-    )
+    return Space(Span(outer.function, AFFINE if affine else LINEAR), index_of(dimension), outer.function.outputs)
 
 
 class SpanDefinition(NamedTuple):

@@ -28,8 +28,8 @@ from tcheck.core.terms import Rejected
 from tcheck.syntax.errors import InputError
 from tcheck.syntax.expressions import as_sympy
 from tcheck.syntax.from_sympy import number_of
-from tcheck.theory.notation import Map, Piece, equation_of, map_on, summands
 from tcheck.theory.integers import index_of
+from tcheck.theory.notation import Map, Piece, equation_of, map_on, summands
 from tcheck.theory.setting import Chosen, Concluded, Decided, Unproved, current, inside
 from tcheck.theory.statements import Space, Statement, arbitrary, member, statement_of
 
@@ -50,9 +50,7 @@ class Known:
             raise InputError(f"{self._name} has no parameter {min(unknown)}")
         wanted = [h for h in theorem.hypotheses if isinstance(h, Equal | Member)]
         if len(premises) > len(wanted):
-            raise InputError(
-                f"{self._name} takes {len(wanted)} theorem(s) for its hypotheses, not {len(premises)}"
-            )
+            raise InputError(f"{self._name} takes {len(wanted)} theorem(s) for its hypotheses, not {len(premises)}")
         indices = {name: index_of(value) for name, value in values.items()}
         functions: dict[str, Function] = {}
         for hypothesis, premise in zip(wanted, premises):
@@ -60,9 +58,7 @@ class Known:
             if isinstance(pattern, Variable):
                 functions[pattern.name] = given
                 for size, actual in ((pattern.inputs, given.inputs), (pattern.outputs, given.outputs)):
-                    indices |= {
-                        n: actual for n in parameters_in(pattern) - indices.keys() if size == parameter(n)
-                    }
+                    indices |= {n: actual for n in parameters_in(pattern) - indices.keys() if size == parameter(n)}
         if indices or functions:
             theorem = kernel.instantiate(theorem, indices, functions)
         for hypothesis, premise in zip(wanted, premises):
@@ -113,9 +109,7 @@ def in_span(equation: Any) -> Theorem:
     sides, cut = equation_of(equation)
     parts, constant = summands(equation.rhs)
     if constant or not parts or not all(isinstance(term, Piece) and term.function for _, term in parts):
-        raise InputError(
-            "the right side must be a combination of one named function, applied to linear forms"
-        )
+        raise InputError("the right side must be a combination of one named function, applied to linear forms")
     members = []
     for _, term in parts:
         inner = map_on(cut, term.entries)
@@ -133,9 +127,7 @@ def own_span(function: Map) -> Theorem:
     """A function lies in its own span: the linear map is the identity."""
     size = function.function.inputs
     generated = kernel.generator(function.function, kernel.leaf(Slice(size, Index(), size)))
-    theorem = kernel.rewrite(
-        _decide(Equal(function.function, generated.conclusion.function), function.cut), generated
-    )
+    theorem = kernel.rewrite(_decide(Equal(function.function, generated.conclusion.function), function.cut), generated)
     return _noted("With the identity for L:", theorem, function.cut)
 
 
@@ -180,12 +172,8 @@ def network(equation: Any, *known: Theorem) -> Theorem:
 
 def combination(total: Map, terms: Sequence[tuple[Any, Theorem]]) -> Theorem:
     """`total` is this combination of members of one space, so it lies there too (Lemma 9, for networks)."""
-    combined = kernel.combine(
-        [number_of(as_sympy(weight)) for weight, _ in terms], [part for _, part in terms]
-    )
-    theorem = kernel.rewrite(
-        _decide(Equal(total.function, combined.conclusion.function), total.cut), combined
-    )
+    combined = kernel.combine([number_of(as_sympy(weight)) for weight, _ in terms], [part for _, part in terms])
+    theorem = kernel.rewrite(_decide(Equal(total.function, combined.conclusion.function), total.cut), combined)
     return _noted("As a linear combination of these:", theorem, total.cut)
 
 
@@ -197,9 +185,7 @@ def induction(
     low, high, wanted = index_of(low), index_of(high), claim.conclusion
     base = _noted(f"Induction on {name} starts from", _as(base, substitute(wanted, {name: low})))
     hypothesis = _noted("For the step, suppose", kernel.assume(wanted), claim.cut)
-    with inside(
-        setting._replace(conditions=(*setting.conditions, Condition(j - low), Condition(high - j - 1)))
-    ):
+    with inside(setting._replace(conditions=(*setting.conditions, Condition(j - low), Condition(high - j - 1)))):
         stepped = _restated(step(hypothesis), substitute(wanted, {name: j + 1}))
     return _noted("By induction,", kernel.induct(name, low, high, wanted, base, stepped))
 
@@ -258,12 +244,8 @@ def _first_layers(chain: Sequence[Function], known: Sequence[Theorem]) -> Theore
     if isinstance(chain[0], Slice | Matrix):
         return kernel.leaf(chain[0])
     if not isinstance(chain[0], Stack):
-        raise Misused(
-            "no network is known for {}, so it is not linear; pass the theorem that gives one", chain[0]
-        )
+        raise Misused("no network is known for {}, so it is not linear; pass the theorem that gives one", chain[0])
     members = [_layers(part, known) for part in chain[0].parts]
     nets = [net for part in members if isinstance(net := part.conclusion.children()[1], Net)]
-    depth = max(
-        [net.depth for net in nets], key=lambda depth: (len(depth.parts), depth.constant), default=Index()
-    )
+    depth = max([net.depth for net in nets], key=lambda depth: (len(depth.parts), depth.constant), default=Index())
     return kernel.stack(chain[0].inputs, members, Net(depth, any(net.biases for net in nets)))

@@ -1,0 +1,1 @@
+"""Measurements beside other solvers. Run `python -m benchmarks --help`."""

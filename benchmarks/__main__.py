@@ -1,0 +1,50 @@
+"""Generates claims, runs tcheck and its peers on them, and prints a table."""
+
+import argparse
+import compileall
+import sys
+import tempfile
+from pathlib import Path
+
+import tcheck
+from benchmarks import certificates, claims, commands, families
+from benchmarks.measuring import machine
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "what",
+        nargs="*",
+        default=["corpus"],
+        help="corpus (the default), growth, commands, certificates, a claim file, or FAMILY:SIZE,SIZE for one of "
+        + ", ".join(families.FAMILIES),
+    )
+    parser.add_argument("--peers", default="z3,cvc5,sympy", help="which peers to run; may be empty")
+    parser.add_argument("--timeout", type=float, default=30, help="seconds for each claim and encoding")
+    options = parser.parse_args()
+    peers = [peer for peer in options.peers.split(",") if peer]
+    if not set(peers) <= claims.PEERS.keys():
+        parser.error(f"the peers are {', '.join(claims.PEERS)}")
+    compileall.compile_dir(Path(tcheck.__file__).parent, quiet=2)  # as pip does on installing
+    print(machine())
+    correct = True
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {}
+        for name in options.what:
+            if name in ("commands", "certificates"):
+                correct &= commands.measure(Path(scratch)) if name == "commands" else certificates.measure()
+            elif Path(name).is_file():
+                files[Path(name).stem] = Path(name)
+            else:
+                try:
+                    texts = families.claims({"corpus": families.CORPUS, "growth": families.GROWTH}.get(name, [name]))
+                except (KeyError, ValueError, FileNotFoundError):
+                    parser.error(f"{name} is no file, and no family with sizes that it has (try median:5,7)")
+                for label, text in texts.items():
+                    files[label] = Path(scratch) / f"{label}.txt"
+                    files[label].write_text(text)
+        return (not files or claims.compare(files, peers, options.timeout)) and correct
+
+
+sys.exit(0 if main() else 1)

@@ -1,0 +1,32 @@
+"""The time and memory of whole commands: the chapter, long inputs and networks."""
+
+import sys
+from pathlib import Path
+
+from benchmarks.measuring import TCHECK, median_run, show
+
+
+def long_sum(terms: int) -> str:
+    return " + ".join(f"relu(x{i % 1000} - {i})" for i in range(terms)) + " >= 0"
+
+
+def long_chain(length: int) -> str:
+    lines = [f"d{k} := d{k - 1} + relu(x{k} - d{k - 1})" for k in range(1, length + 1)]
+    return "\n".join(["d0 := x0", *lines, f"d{length} == max(x0, ..., x{length})"])
+
+
+def measure(folder: Path) -> bool:
+    commands = {
+        "import sympy, networkx, rich.console": [sys.executable, "-c", "import sympy, networkx, rich.console"],
+        "tcheck run-all": [*TCHECK, "run-all"],
+        "tcheck prove, a small claim": [*TCHECK, "prove", "max(x, y) >= x"],
+    }
+    texts = {f"a sum of {size:,} hinges": long_sum(size) for size in (5_000, 50_000)}
+    texts |= {f"a chain of {size:,} definitions": long_chain(size) for size in (300, 3_000)}
+    for position, (name, text) in enumerate(texts.items()):
+        (folder / f"{position}.txt").write_text(text)
+        commands[f"tcheck prove, {name}"] = [*TCHECK, "prove", "--file", str(folder / f"{position}.txt")]
+    commands |= {f"tcheck network {size}": [*TCHECK, "network", str(size)] for size in (5, 11, 25, 1000)}
+    runs = {name: median_run(command, 600, repeats=5) for name, command in commands.items()}
+    show(["command", "s", "MB"], [[name, f"{run.seconds:.2f}", f"{run.megabytes:.0f}"] for name, run in runs.items()])
+    return all(run.status == 0 for run in runs.values())
