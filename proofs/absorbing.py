@@ -56,7 +56,7 @@ S = define(
     [x1, x2, x3, x4, T[a, b](y, z)],
     over=[a, b],
     implicit=True,
-    about="With i = 4a + b, the chapter writes x_{i+1}, ..., x_{i+4} for x1, ..., x4.",
+    about="x1, ..., x4 are the last four inputs, which the chapter numbers from i + 1 to i + 4.",
 )
 
 
@@ -121,7 +121,7 @@ def absorb_four_extras(
     q_term: Known,
     r_terms: list[Known],
 ) -> Theorem:
-    """T with four more extras is MAX_5 after S, hence M after S; and all nine terms lie in one space."""
+    """T with four more extras is the maximum of five after S, hence M after S; and all nine terms lie in one space."""
     ps = [term() for term in p_terms]
     q = absorb_two_extras(add_an_extra(q_term(), b=b + 2), b=b + 3)
     rs = [absorb_two_extras(term(), b=b + 3) for term in r_terms]

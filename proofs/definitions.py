@@ -11,7 +11,7 @@ y, z = vector("y", 4 * a), vector("z", b)  # the block inputs and the extra argu
 
 SOME_ARGUMENT = [a >= 0, b >= 0, a + b >= 1]
 
-block = define("block", [x1, x2, x3, x4], Max(x1, x2) + Max(x3, x4))
+block = define("block", [x1, x2, x3, x4], Max(x1, x2) + Max(x3, x4), heading="Definition 45")
 
 T = define(
     "T",

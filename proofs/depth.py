@@ -79,8 +79,8 @@ MAIN = member(MAX[3**n + 2], ReLU(3**n + 2, n + 1))
     given=[n >= 1],
     uses=[42, 47, 57, 58, 59],
     claim=MAIN,
-    remark="Written out, the construction grows ninefold with each step of Lemma 57: 9 terms for MAX_5, "
-    "729 for MAX_11, and 9^9 for MAX_29.",
+    remark="Written out, the construction grows ninefold with each step of Lemma 57: 9 terms for 5 numbers, "
+    "729 for 11, and 387,420,489 for 29.",
 )
 def main_theorem(
     max_of_five: Known, no_blocks: Known, iterate: list[Known], depth_of_span: Known, blocks_in_one_layer: Known

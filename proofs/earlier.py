@@ -35,7 +35,7 @@ cited(
 )
 
 
-@result("lemma", 12, "MAX_2 in one layer", claim=member(MAX[2], ReLU(2, 1)))
+@result("lemma", 12, "Two numbers, one layer", claim=member(MAX[2], ReLU(2, 1)))
 def max_of_two() -> Theorem:
     """One ReLU measures how far the second number exceeds the first."""
     return network(Eq(Max(x1, x2), x1 + relu(x2 - x1)))
@@ -67,7 +67,7 @@ def nine_terms() -> Theorem:
     return identity(cases=[x1, x2, x3, x4])
 
 
-@result("proposition", 42, "MAX_5 in two layers", uses=[12, 41], claim=member(MAX[5], ReLU(5, 2)))
+@result("proposition", 42, "Five in two layers", uses=[12, 41], claim=member(MAX[5], ReLU(5, 2)))
 def max_of_five(max_of_two: Known, nine_terms: Known) -> Theorem:
     """Each of the nine terms is a two-way maximum of sums of two-way maxima."""
     front, back = Max(2 * x5, x1 + x2), Max(2 * x5, x3 + x4)

@@ -77,8 +77,22 @@ class Shown:
         return notebook.latex(self)
 
 
+class Required(Shown):
+    def require(self) -> None:
+        """Silent if verified; otherwise an AssertionError that says why."""
+        if not self:
+            try:
+                raise AssertionError(self._complaint())
+            except AssertionError as error:
+                error.__traceback__ = None  # the bare raise then leaves this frame out, in every runner
+                raise
+
+    def _complaint(self) -> str:
+        return repr(self)
+
+
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
-class Outcome(Shown):
+class Outcome(Required):
     """True exactly when its status is "verified"."""
 
     status: str
@@ -87,16 +101,6 @@ class Outcome(Shown):
 
     def __bool__(self) -> bool:
         return self.status == VERIFIED
-
-    def require(self) -> None:
-        """Silent if verified; otherwise an AssertionError that says why."""
-        __tracebackhide__ = True
-        if not self:
-            try:
-                raise AssertionError(repr(self))
-            except AssertionError as error:
-                error.__traceback__ = None  # the bare raise then leaves this frame out, in every runner
-                raise
 
     def __repr__(self) -> str:
         return "\n  ".join([self._headline(), *self._details()])
@@ -223,6 +227,7 @@ class Result(Outcome):
     parameters: str = ""  # for which values it is stated
     instance: dict[str, int] | None = None  # the values asked for with `at`
     _statements: list[Line] = field(default_factory=list)
+    _false_identity: Formula | None = None
     _cited: list[Cited] = field(default_factory=list)
     _explain: Callable[[], list[Section]] = list
     _identities: Callable[[], list[Any]] = list
@@ -262,7 +267,7 @@ class Result(Outcome):
         return data | {"uses": self.uses, "cites": self.cites} | super().as_json() | instance
 
 
-class Results(list[Result], Shown):
+class Results(list[Result], Required):
     """Results in the order checked. True when all are verified."""
 
     def __bool__(self) -> bool:
@@ -273,10 +278,8 @@ class Results(list[Result], Shown):
         found = {result.status for result in self}
         return next((status for status in (FAILED, BLOCKED, UNDECIDED) if status in found), VERIFIED)
 
-    def require(self) -> None:
-        __tracebackhide__ = True
-        for result in self:
-            result.require()
+    def _complaint(self) -> str:
+        return "\n".join(repr(result) for result in self if not result)
 
     def __repr__(self) -> str:
         return "\n".join(result._headline() if result else repr(result) for result in self)

@@ -50,7 +50,7 @@ def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequenc
     low, high = (Fraction(exact_number(end)) for end in limits)
     if low >= high:
         raise InputError("limits must be (low, high), with low < high")
-    title = text + (f" at {', '.join(f'{name} = {value}' for name, value in fixed.items())}" if fixed else "")
+    title = text + (f"\nat {', '.join(f'{name} = {value}' for name, value in fixed.items())}" if fixed else "")
     plane = substituted(term, {name: number(value) for name, value in fixed.items()})
     try:
         return _plots().regions(title, plane, free, low, high, Clock(30))

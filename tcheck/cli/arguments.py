@@ -21,7 +21,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # The only short option is -h, so anything else with one dash is a claim or an expression.
-    shielded = [_SHIELD + word if re.match(r"-(?!h$|-[a-z][a-z-]*(=|$)|-?$)", word) else word for word in argv]
+    shielded = [_SHIELD + word if re.match(r"-(?!h$|-[a-z][a-z-]*(=(?!=)|$)|-?$)", word) else word for word in argv]
     command = argv[0] if argv else ""
     if command not in _COMMANDS:
         top = _Parser(prog="tcheck", description="Exact proofs for piecewise-linear claims and ReLU depth.")

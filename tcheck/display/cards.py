@@ -62,10 +62,12 @@ def card_of(shown: object) -> Card:
 def _why_not(outcome: Outcome) -> list[Line]:
     found = outcome.counterexample
     reason = list(map(Line, outcome.reason.splitlines()))
+    if isinstance(outcome, Result) and outcome._false_identity:
+        reason = [Line("This identity is false:", outcome._false_identity)]
     if found is None:
         return reason
     values = fill("%s, %s", r"\text{left} = %s, \quad \text{right} = %s", numeral(found.left), numeral(found.right))
-    return [*reason, *[Line("Counterexample:", _place(found))] * bool(found.point), Line("There", values)]
+    return [*reason, *[Line("Counterexample:", _place(found))] * bool(found.point), Line("Values there:", values)]
 
 
 def _place(found: Counterexample) -> Formula:

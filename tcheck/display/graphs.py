@@ -1,7 +1,9 @@
 """The dependency graph for Graphviz and Mermaid. Arrows point from a result to those that use it."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from tcheck.results import Graph
@@ -19,7 +21,7 @@ def dot(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
     """With statuses, the nodes are coloured and link to their results."""
     lines = [
         "digraph results {",
-        '  graph [bgcolor="transparent", ranksep=0.3, nodesep=0.2];',
+        '  graph [bgcolor="transparent", ranksep=0.3, nodesep=0.15, pack=true, packmode="array_1"];',
         '  node [shape=box, style="rounded,filled", fillcolor="#eef1f5"];',
         '  node [fontname="Helvetica", fontsize=12, height=0.35];',
         '  edge [color="#7b8494", arrowsize=0.7];',
@@ -33,7 +35,9 @@ def dot(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
         if statuses:
             settings |= {"href": f"#{anchor(id_)}", "id": f"node-{anchor(id_)}"}
         lines.append(f"  {anchor(id_)} [{', '.join(f'{key}={_quoted(value)}' for key, value in settings.items())}];")
-        lines += [f"  {anchor(used)} -> {anchor(id_)};" for used in entry.uses]
+        for position, used in enumerate(entry.uses):
+            staggered = len(entry.uses) > 3 and not graph.entries[used].uses and position % 3  # keeps it narrow
+            lines.append(f"  {anchor(used)} -> {anchor(id_)}{f' [minlen={1 + position % 3}]' if staggered else ''};")
     return "\n".join([*lines, "}"])
 
 
@@ -46,8 +50,22 @@ def laid_out(graph: Graph, statuses: Mapping[str, str] | None = None) -> Any:
     import pygraphviz
 
     drawing = pygraphviz.AGraph(string=dot(graph, statuses))
-    drawing.layout("dot")
+    with _no_font_warnings():
+        drawing.layout("dot")
     return drawing
+
+
+@contextmanager
+def _no_font_warnings() -> Iterator[None]:
+    """The Graphviz in pygraphviz's wheel grumbles about newer font settings, straight to file descriptor 2."""
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
 
 
 def svg(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:

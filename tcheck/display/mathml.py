@@ -18,6 +18,12 @@ def mathml(formula: Formula) -> Markup:
     (row,) = convert_to_element(formula.latex)
     for element in row.iter():
         element.text = element.text and html.unescape(element.text)  # the serialiser escapes it again
+        if element.tag == "mo" and (element.text or "").isalpha():
+            element.tag = "mi"  # max and relu are names, with no operator's spacing
+        elif element.tag == "mi" and element.text == ":":
+            element.tag = "mo"
+        elif element.tag == "msup" and html.unescape(element[1].text or "") == "′":
+            element.tag = "mrow"  # the glyph is raised already
     stretches, depth = [Element("math")], 0
     for position, part in enumerate(row):
         stretches[-1].append(part)

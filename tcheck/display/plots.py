@@ -1,6 +1,7 @@
 """Pictures, with matplotlib. Floats appear only here, after the exact work is done."""
 
 import io
+import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -39,7 +40,7 @@ class Picture(Figure):
 def _axes(title: str, size: tuple[float, float] = (7, 4.2)) -> tuple[Any, Any]:
     figure = Picture(figsize=size, dpi=110, layout="constrained")
     axes = figure.add_subplot()
-    axes.set_title(_literal(title, 70))
+    axes.set_title("\n".join(textwrap.fill(_literal(line, 100), int(size[0] * 9.5)) for line in title.splitlines()))
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
 
@@ -60,15 +61,19 @@ def counterexample(title: str, found: Counterexample, claim: Claim, along: str |
 
     along = along or max(list(found.point)[:40], key=variety)
     centre, reach = found.point[along], Fraction(3)
+
+    def allows(step: Fraction) -> bool:
+        return all(assumption.holds_at(found.point | {along: centre + step}) for assumption in claim.assumptions)
+
     for _ in range(12):  # zoom in until a narrow failure is wide enough to see
-        near = sides(along, [reach / 12, -reach / 12])
-        if found.left == found.right or not all(COMPARE[sign](*pair) for pair in near):
+        near = sides(along, list(filter(allows, [reach / 12, -reach / 12])))
+        if found.left == found.right or not near or not all(COMPARE[sign](*pair) for pair in near):
             break
         reach /= 5
     offsets = [reach * step / 240 for step in range(-240, 241)]
     values, xs = sides(along, offsets), [float(centre + step) for step in offsets]
     lefts, rights = ([float(pair[side]) for pair in values] for side in (0, 1))
-    allowed = [all(a.holds_at(found.point | {along: centre + step}) for a in claim.assumptions) for step in offsets]
+    allowed = list(map(allows, offsets))
     figure, axes = _axes(title)
     axes.plot(
         xs,

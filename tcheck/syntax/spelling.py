@@ -121,7 +121,10 @@ def _plain_command(match: re.Match[str]) -> str:
             match.start(),
             f"\\{match['command']} is not part of the claim language; use \\max, \\min, \\frac, sums and numbers",
         )
-    return COMMANDS.get(match["command"], "").rjust(width)
+    plain = COMMANDS.get(match["command"], "")
+    return (
+        plain.rjust(width) if plain.isalpha() or plain == "\n" else plain.ljust(width)
+    )  # a word needs a gap before it
 
 
 def plain_name(name: str) -> str:

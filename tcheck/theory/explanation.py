@@ -82,7 +82,7 @@ def _lines(note: Note, renderer: Renderer) -> Iterator[Line]:
         yield Line(note.how, renderer.judgement(note.theorem.conclusion, note.cut))
     elif isinstance(note, Chosen):
         inputs, value = renderer.pointwise([note.inner], note.cut)
-        yield Line("For", fill("%s take", r"%s\ \text{take}", renderer.function(note.function, note.cut)))
+        yield Line("The linear map for", fill("%s:", "%s:", renderer.function(note.function, note.cut)))
         yield Line("", fill("L: %s ↦ %s", r"L\colon %s \mapsto %s", inputs, value))
     elif cut := note.theorem.detail.pieces:
         stated, decided = (
@@ -104,7 +104,7 @@ def _legend(theorem: Theorem, renderer: Renderer) -> Iterator[Line]:
             entries = fill("%s*(%s)", "%s^{*}(%s)", renderer.function(run.source.function), entries)
         if run.largest in terms.subterms(theorem.detail.claim.sides()):
             yield Line(
-                "In the decided identity, one real unknown stands for",
+                "One real unknown, for any length:",
                 fill("%s = max(%s)", r"%s = \max(%s)", name(run.largest.name), entries),
             )
 

@@ -75,9 +75,11 @@ class _Check:
         if isinstance(error, Rejected):
             reason = diagnosis.rejection(error, self.declaration.conditions, self.renderer)
         else:
-            identity = self.renderer.judgement(error.identity, error.cut).text
+            identity = self.renderer.judgement(error.identity, error.cut)
             if point := diagnosis.false_at(error, self.clock):
-                return self._checked(FAILED, reason=f"{identity} is false", counterexample=point)
+                return self._checked(
+                    FAILED, reason=f"{identity} is false", counterexample=point, _false_identity=identity
+                )
             cause = "" if isinstance(error.cause, Misused) else f": {error.cause}"
             reason = f"{identity} could not be proved for all parameters{cause}"
         return self._checked(FAILED, reason=f"rejected proof step ({place}): {reason}")

@@ -1,0 +1,63 @@
+"""Shared by the tests: running the command, and oracles that do not use the engine."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import z3
+from hypothesis import strategies as st
+
+from tcheck.syntax.reader import Reader
+
+ROOT = Path(__file__).parent.parent
+
+
+def process(*args, stdin="", cwd=None):
+    command = [sys.executable, "-m", "tcheck", *map(str, args)]
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=cwd)
+
+
+def cases(name):
+    lines = (ROOT / "tests" / "data" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return list(map(json.loads, lines))
+
+
+def claim_of(text):
+    return Reader().claims(text)[0].claim
+
+
+def python_value(text, point):
+    """Plain evaluation of a generated expression, which is also Python."""
+    functions = {"max": lambda *a: max(a), "min": lambda *a: min(a), "abs": abs, "relu": lambda x: max(x, 0)}
+    return eval(text, functions, {name: Fraction(value) for name, value in point.items()})
+
+
+def z3_value(text):
+    def fold(better):
+        return lambda first, *rest: first if not rest else better(z3.RealVal(0) + first, fold(better)(*rest))
+
+    largest, least = fold(lambda a, b: z3.If(a >= b, a, b)), fold(lambda a, b: z3.If(a <= b, a, b))
+    functions = {"max": largest, "min": least, "abs": lambda x: largest(x, -x), "relu": lambda x: largest(x, 0)}
+    return eval(text, functions, {name: z3.Real(name) for name in "abcdef"})
+
+
+def satisfiable(*formulas):
+    return z3.Solver().check(*[z3.And(formula) for formula in formulas]) == z3.sat
+
+
+def expressions(names="abc", leaves=8):
+    """Texts that are claims' sides, Python and Z3 at once."""
+    return st.recursive(
+        st.sampled_from([*names, *names, "0", "1", "2"]),
+        lambda inner: st.one_of(
+            st.builds("({} {} {})".format, inner, st.sampled_from("+-"), inner),
+            st.builds("{}*{}".format, st.sampled_from([-1, 2, 3]), inner),
+            st.builds("{}({})".format, st.sampled_from(["abs", "relu"]), inner),
+            st.builds(
+                "{}({})".format, st.sampled_from(["max", "min"]), st.lists(inner, min_size=2, max_size=3).map(", ".join)
+            ),
+        ),
+        max_leaves=leaves,
+    )
