@@ -19,6 +19,18 @@ def process(*args, stdin="", cwd=None):
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=cwd)
 
 
+def python(program):
+    return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+
+
+def modules_after(*args):
+    """The lines that a command prints in a new process, and the modules that it loads."""
+    *lines, last = python(
+        f"import sys; from tcheck.cli.main import main; main({args}); print(*sys.modules)"
+    ).splitlines()
+    return lines, set(last.split())
+
+
 def cases(name):
     lines = (ROOT / "tests" / "data" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     return list(map(json.loads, lines))

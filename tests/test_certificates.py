@@ -37,9 +37,9 @@ def hinges_by_definition(n, pairs):
 
 
 @st.composite
-def sums(draw, sizes=st.integers(1, 5)):
+def sums(draw, least=1):
     """Few vertices, so loops, repeated edges and shared edges are common. Some terms cancel others in disguise."""
-    n = draw(sizes)
+    n = draw(st.integers(least, 5))
     edge = st.tuples(st.integers(1, n), st.integers(1, n))
     pairs = []
     for length in draw(st.lists(st.integers(0, 4), max_size=4)):
@@ -76,7 +76,7 @@ def test_values_and_hinges_agree_with_the_definition(drawn, values):
 
 
 @settings(max_examples=40)
-@given(sums(st.just(5)))
+@given(sums(least=5))
 def test_verdicts_agree_with_prove(drawn):
     data = as_json(5, pairs_of(certificate(5)) + drawn[1])
     verdict = tcheck.certificate(data)

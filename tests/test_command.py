@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import process
+from helpers import modules_after, process, python
 
 from benchmarks import families
 from tcheck.cli.arguments import KINDS
@@ -17,17 +17,13 @@ from tcheck.theory import declarations
 SLOW = families.median(40)
 
 
-def python(program):
-    return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-
-
 def test_importing_is_silent_and_loads_nothing():
     assert python("import sys, tcheck; print([m for m in sys.modules if m.startswith(('tcheck.', 'sympy'))])") == "[]\n"
 
 
 def test_prove_on_text_needs_no_heavy_library():
-    program = "import sys; from tcheck.cli.main import main; main(['prove', 'max(x, y) >= x', '--verbose']); print({'sympy', 'networkx', 'rich', 'numpy'} & set(sys.modules))"
-    assert python(program).endswith("set()\n")
+    _, modules = modules_after("prove", "max(x, y) >= x", "--verbose")
+    assert "lark" in modules and not {"sympy", "networkx", "rich", "numpy"} & modules
 
 
 def test_the_commands_name_every_kind():
@@ -50,13 +46,26 @@ def test_a_leading_minus(cli, words):
 @pytest.mark.parametrize(
     "words",
     [
-        ["frobnicate"], ["prove"], ["prove", "x", ">=", "0"], ["prove", "x>=0", "--file", "f"], ["prove", "--file", "none"],
-        ["prove", "--file", "."], ["prove", ""], ["prove", "x>=x", "--timeout", "0"], ["prove", "x>=x", "--timeout", "nan"],
-        ["prove", "x>=x", "--proof", "no/such/folder"], ["prove", "x>=x", "--jsn"], ["lemma"], ["graph", "--format", "png"],
-        ["report"], ["report", "--output", "a.pdf"], ["network", "5", "--output", "a.txt"], ["run-all", "none.py"],
+        ["frobnicate"],
+        ["prove"],
+        ["prove", "x", ">=", "0"],
+        ["prove", "x>=0", "--file", "f"],
+        ["prove", "--file", "none"],
+        ["prove", "--file", "."],
+        ["prove", ""],
+        ["prove", "x>=x", "--timeout", "0"],
+        ["prove", "x>=x", "--timeout", "nan"],
+        ["prove", "x>=x", "--proof", "no/such/folder"],
+        ["prove", "x>=x", "--jsn"],
+        ["lemma"],
+        ["graph", "--format", "png"],
+        ["report"],
+        ["report", "--output", "a.pdf"],
+        ["network", "5", "--output", "a.txt"],
+        ["run-all", "none.py"],
     ],
     ids=" ".join,
-)  # fmt: skip
+)
 def test_bad_usage_is_one_message(cli, words):
     ran = cli(*words)
     assert (ran.status, ran.out) == (2, "") and ran.err.startswith("tcheck: ") and ran.err.count("\n") == 1

@@ -2,11 +2,9 @@
 
 import json
 import random
-import subprocess
-import sys
 
 import pytest
-from helpers import ROOT, cases, claim_of
+from helpers import ROOT, cases, claim_of, modules_after
 
 from benchmarks import families, peers
 from tcheck.syntax.smtlib import script
@@ -35,9 +33,9 @@ def test_a_file_of_version_1_with_every_step_still_opens(cli):
 
 def test_recheck_shows_definitions_and_assumptions_and_needs_no_search(cli):
     cli("prove", "f := max(x, y)\nf == x", "--assume", "x >= y", "--proof", "p.json")
-    program = "import sys; from tcheck.cli.main import main; main(['recheck', 'p.json']); print([m for m in sys.modules if 'tcheck.search' in m])"
-    shown = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
-    assert shown == "f := max(x, y)\nverified  f == x\n  assuming x >= y\n  variables: x, y\n[]\n"
+    shown, modules = modules_after("recheck", "p.json")
+    assert shown == ["f := max(x, y)", "verified  f == x", "  assuming x >= y", "  variables: x, y"]
+    assert "tcheck.core.checker" in modules and "tcheck.search" not in modules
 
 
 @pytest.fixture

@@ -110,7 +110,8 @@ def test_faults_in_a_file_are_bad_input(cli, own, results, extra, message):
     ],
 )
 def test_trap_vacuity_and_unguarded_statements(own, given, depth, reason):
-    extra = f"result('lemma', 'A', 'T', given=[{given}], uses=[12], claim=member(MAX[2], ReLU(2, {depth})))(lambda two: two())\n"
+    claim = f"member(MAX[2], ReLU(2, {depth}))"
+    extra = f"result('lemma', 'A', 'T', given=[{given}], uses=[12], claim={claim})(lambda two: two())\n"
     result = tcheck.run_all(own(extra=extra))[-1]
     assert bool(result) == (not reason) and reason in result.reason
 

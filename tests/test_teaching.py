@@ -96,9 +96,8 @@ def test_any_right_linear_map():
 
 def test_the_counterexample_plot_shows_both_sides_and_a_needle():
     left, right, point = tcheck.plot_counterexample(tcheck.prove("relu(x) == x")).axes[0].lines
-    assert all(value == max(at, 0) for at, value in left.get_xydata()) and list(right.get_xdata()) == list(
-        right.get_ydata()
-    )
+    assert all(value == max(at, 0) for at, value in left.get_xydata())
+    assert list(right.get_xdata()) == list(right.get_ydata())
     assert point.get_xydata().tolist() == [[-1, 0], [-1, -1]]
     needle = tcheck.plot_counterexample(tcheck.prove("relu(1/1000 - |x - 7|) == 0")).axes[0].lines[0]
     assert sum(value > 0 for value in needle.get_ydata()) > 20

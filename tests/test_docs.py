@@ -1,0 +1,52 @@
+"""The examples of the manual run, and print what it shows. `...` stands for anything."""
+
+import ast
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(cli, tmp_path, page):
+    text = page.read_text(encoding="utf-8")
+    for folder in ("examples", "benchmarks/data"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for target in re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"(?s)```.*?```|`[^`]*`", "", text)):
+        assert (page.parent / target).exists()
+    names = {}
+    for language, body in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if language == "console":
+            for command, shown in re.findall(r"^\$ tcheck (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
+                ran = cli(*shlex.split(command))
+                assert doctest.OutputChecker().check_output(shown, ran.out + ran.err, FLAGS), ran
+        elif language == "pycon":
+            example, report = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0), []
+            outcome = doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(
+                example, out=report.append, clear_globs=False
+            )
+            assert outcome.failed == 0, "".join(report)
+            names = example.globs
+        elif file := re.match(r"# (\w+\.\w+)\n", body):  # a file that later examples use
+            (tmp_path / file[1]).write_text(body, encoding="utf-8")
+
+
+def lines_of_code(path):
+    source = path.read_text(encoding="utf-8")
+    strings = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)]
+    prose = {line for node in strings for line in range(node.lineno, node.end_lineno + 1)}
+    return sum(n not in prose and line.strip()[:1] not in ("", "#") for n, line in enumerate(source.splitlines(), 1))
+
+
+def test_the_size_of_the_core_is_as_stated():
+    stated = dict(
+        re.findall(r"^\| `(\w+\.py)` \| (\d+) \|", (ROOT / "docs" / "trust.md").read_text("utf-8"), re.MULTILINE)
+    )
+    files = (ROOT / "tcheck" / "core").glob("[a-z]*.py")
+    assert stated == {path.name: str(lines_of_code(path)) for path in files}

@@ -1,0 +1,44 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+
+from helpers import ROOT
+
+import tcheck
+from benchmarks import claims, families
+
+
+def test_the_wheel_holds_everything_and_runs_anywhere(tmp_path):
+    source = shutil.copytree(
+        ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+    )
+    subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", source, "--wheel-dir", tmp_path], check=True
+    )
+    with zipfile.ZipFile(*tmp_path.glob("relu_tcheck-*.whl")) as wheel:
+        assert {name.split("/")[0] for name in wheel.namelist()} == {
+            "tcheck",
+            f"relu_tcheck-{tcheck.__version__}.dist-info",
+        }
+        wheel.extractall(tmp_path / "site")
+    program = (
+        "import tcheck; print(tcheck.report('r.html').status, tcheck.report('r.tex').status, tcheck.proofs.__file__)"
+    )
+    shown = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path / "site", capture_output=True, text=True
+    ).stdout
+    assert shown.startswith(f"verified verified {tmp_path.resolve() / 'site'}")
+
+
+def test_every_public_name_exists():
+    assert all(callable(getattr(tcheck, name)) for name in tcheck.__all__)
+    assert sorted(tcheck.__all__) == sorted(" ".join(tcheck._HOMES.values()).split())
+
+
+def test_the_benchmark_runs_and_notices_a_wrong_verdict(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (tmp_path / "claim.txt").write_text(families.relu_tree(2))
+    assert claims.compare({"tree": tmp_path / "claim.txt"}, list(claims.PEERS), 30)
+    assert not claims.compare({"false-tree": tmp_path / "claim.txt"}, [], 30)
+    assert "wrong" in capsys.readouterr().out and len(families.claims(families.CORPUS)) == 21
