@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from tcheck.core.terms import Claim, Rational, check_counterexample
@@ -250,6 +251,10 @@ class Result(Outcome):
     def identities(self) -> list[Any]:
         """The finite identities that the proof had the engine decide, as sympy relations."""
         return self._identities()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and copy: the lazy parts as plain lists, without the proof behind them."""
+        return vars(self) | {key: partial(list, vars(self)[key]()) for key in ("_explain", "_identities")}
 
     def _headline(self) -> str:
         return f"{self.name}  {self._standing()}  {printable(self.title)}"

@@ -126,9 +126,9 @@ def test_the_core_checks_its_own_input(pair):
 
 
 def test_files_as_people_write_them(cli, tmp_path):
-    terms = [{"note": "", "pair": [[[2, 1]], [[1, 2]]], "coefficient": c} for c in (1, "-1/4", -0.125, "-1.25e-1")]
+    terms = [{"note": "", "pair": [[[2, 1.0]], [[1, 2]]], "coefficient": c} for c in (1, "-1/4", -0.125, "-1.25e-1")]
     (tmp_path / "c.json").write_bytes(
-        ("\ufeff" + json.dumps({"terms": terms, "by": "", "n": 2}, indent=1)).replace("\n", "\r\n").encode()
+        ("\ufeff" + json.dumps({"terms": terms, "by": "", "n": 2.0}, indent=1)).replace("\n", "\r\n").encode()
     )
     assert (
         cli("certificate", "c.json", "--json").json.items()

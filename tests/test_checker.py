@@ -105,6 +105,14 @@ def test_split_keeps_the_tie_in_a_case():
     s.rejects(steps.Split((s.x, s.x), (absurd, absurd)), "not known")
 
 
+def test_a_proof_cannot_speak_of_an_atom_that_does_not_exist_yet():
+    s = Setup("x == x")
+    for atom in (len(s.atoms.height), -1):
+        s.rejects(steps.Split((unit(atom), ZERO), (Cancel(), Cancel())), "known atoms")
+        s.rejects(steps.Add(1, ((1, unit(atom)), (1, times(-1, unit(atom)))), (Cancel(), Cancel())), "known atoms")
+        s.rejects(steps.ZeroOne(1, Lattice((unit(atom),), (), (), ()), ()), "known atoms")
+
+
 def test_prune():
     s = Setup("assume x >= y\nmax(x, y) == x")
     (fact,) = s.problem.facts

@@ -58,6 +58,8 @@ def test_a_leading_minus(cli, words):
         ["prove", "x>=x", "--proof", "no/such/folder"],
         ["prove", "x>=x", "--jsn"],
         ["lemma"],
+        ["prove", "x>=x", "--proof", "same", "--smtlib", "./same"],
+        ["network", "2.5"],
         ["graph", "--format", "png"],
         ["report"],
         ["report", "--output", "a.pdf"],

@@ -44,6 +44,11 @@ def term_of(text):
         ("x_12 + x_{1,2} + x1_2", "x12 + 2*x_1_2"),
         ("x\u00a0–\u2009y\u200b × 2", "x - 2*y"),
         ("max(x)", "x"),
+        ("|2|x| - 1| + |3 - 2 |y| - 1|", "abs(2*abs(x) - 1) + abs(2 - 2*abs(y))"),
+        (r"\frac{x}{2}^+ + \frac{3}{2}^2", "relu(x)/2 + 9/4"),
+        (r"np.maximum(x, y) + torch.relu(z) + {\rm min}(x, y)", "x + y + relu(z)"),
+        (r"\begin{alignat}{2} |x| &+ y + \\[2pt] & z \end{alignat}", "abs(x) + y + z"),
+        (r"\begin{array}{rcl} x \quad + \text{y} \end{array}", "x + y"),
         ("max(1, 2) * x", "2*x"),
         ("max(x + y, x + y, max(x + y, z), (x + y))", "max(x + y, z)"),
         ("max(x, y) - min(x, y) + max[x, y] + max(y,x)", "3*max(x, y) - min(x, y)"),
@@ -61,6 +66,22 @@ def test_spellings(spelt, plain):
         ("x/2(y + 1) == x", "1, column 4", "two readings"),
         (r"2\frac12 x == x", "1, column 2", "mixed number"),
         ("1 000 x == x", "1, column 3", "operator is missing"),
+        ("x >= 1 && y >= 0", "1, column 11", "side by side"),
+        (r"x \ge 1 \quad y \ge 0", "1, column 15", "side by side"),
+        (r"$x \ge 1$ $y \ge 0$", "1, column 12", "side by side"),
+        (r"x \ge 1 \text{ always}", "1, column", "side by side"),
+        ("max(1\n y) >= 0", "2, column 2", "side by side"),
+        ("2. |x| >= 2x", "1, column 4", "side by side"),
+        ("|x| >= |y| (2)", "1, column 12", "label"),
+        ("(2.1) |x| >= 2x", "1, column 7", "label"),
+        (r"\begin{cases} x \end{cases} >= 0", "1, column 1", "not part of"),
+        (r"\max_{i} x_i \ge x_1", "1, column 2", "over an index"),
+        ("x^{-} >= 0", "1, column 2", "relu(-x)"),
+        ("|2| x | - 1| >= 0", "1, column 5", "two ways"),
+        ("|2|-x| - 1| >= 0", "1, column 6", "two ways"),
+        ("x ~= x", "1, column 3", "not equal"),
+        ("2ˣ == 2x", "1, column 2", "cannot read"),
+        ("2e+1 >= e", "1, column 1", "may be a number"),
         ("x 2 == x", "1, column 3", "operator is missing"),
         ("x² >= 0", "1, column 2", "not piecewise linear"),
         ("x_1x_2 >= 0", "1, column 4", "product of variables"),
@@ -139,6 +160,11 @@ def test_an_assumption_does_not_reach_upwards(cli):
         "failed",
         "verified",
     ]
+
+
+def test_no_claim_or_assumption_is_hidden(cli):
+    assert cli("prove", "x >= 1", "--assume", "assume x >= 1\nx == x").status == 2
+    assert cli("prove", "x >= x # a comment\u2028x >= 1").status == 1
 
 
 def test_an_aligned_chain():

@@ -57,7 +57,7 @@ def test_a_proof_that_is_cut_short_is_rejected(cli, saved, tmp_path):
     assert saved(lambda data: data["proofs"][0]["roots"].pop()).status == 1
     assert saved(lambda data: data["proofs"][0].update(roots=[0])).status == 1
     (tmp_path / "q.json").write_text((tmp_path / "p.json").read_text()[:-40])
-    assert "not complete JSON" in cli("recheck", "q.json").err
+    assert "complete JSON" in cli("recheck", "q.json").err
 
 
 @pytest.mark.parametrize(

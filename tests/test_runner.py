@@ -93,6 +93,7 @@ def test_a_citation_is_inherited(own):
         ([], "result('lemma', 1, 'T', claim=TRUE, given=[n * n >= 1])(lambda: 0)", "not an index"),
         ([], "member(MAX[n], ReLU(n + 1, 1))", "maps R^(n)"),
         ([], "MAX[n](x)", "takes n inputs"),
+        ([], "define('MAX_2', [x, y], x + y)", "cannot name a definition"),
     ],
 )
 def test_faults_in_a_file_are_bad_input(cli, own, results, extra, message):
@@ -114,6 +115,19 @@ def test_trap_vacuity_and_unguarded_statements(own, given, depth, reason):
     extra = f"result('lemma', 'A', 'T', given=[{given}], uses=[12], claim={claim})(lambda two: two())\n"
     result = tcheck.run_all(own(extra=extra))[-1]
     assert bool(result) == (not reason) and reason in result.reason
+
+
+def test_a_statement_does_not_look_like_another(own):
+    extra = """
+    F, G = define("F", [x], 3 * x), define("F", [x], 4 * x)
+    result("lemma", "A", "T", claim=Eq(F(x) + x, G(x)))(lambda: identity())
+    FIRST = Eq(Max(x, y), x)
+    result("lemma", "B", "T", claim=implies(FIRST, Eq(Max(y, x), y)))(lambda: suppose(FIRST))
+    """
+    assert [result.statement for result in tcheck.run_all(own(extra=extra))] == [
+        "F + x = F'",
+        "if (max(x1, x2) = x1 for all inputs), then max(y, x) = y",
+    ]
 
 
 def test_out_of_time_is_undecided(cli):

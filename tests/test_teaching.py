@@ -1,5 +1,6 @@
 """Notebook output, exercises, pictures and the lesson."""
 
+import pickle
 import traceback
 from xml.etree import ElementTree
 
@@ -36,6 +37,7 @@ def test_everything_displays_as_mathematics(name):
     make, latex = SHOWN[name]
     shown = make()
     assert latex in shown._repr_latex_() and " object at " not in repr(shown)
+    assert pickle.loads(pickle.dumps(shown))._repr_latex_() == shown._repr_latex_()
     assert ("<svg" if name == "graph" else "<math>") in shown._repr_html_()
 
 

@@ -13,6 +13,7 @@ from tcheck.clock import DEFAULT_TIMEOUT, OutOfTime
 from tcheck.core.kernel import Theorem
 from tcheck.networks import building, files
 from tcheck.networks.model import Network
+from tcheck.syntax.errors import InputError
 from tcheck.syntax.files import Path
 from tcheck.syntax.numbers import read_decimal
 
@@ -32,6 +33,8 @@ def build(target: Any, timeout: float | None, progress: Callable[[int], None] | 
     clock = clock_for(DEFAULT_TIMEOUT if timeout is None else timeout, progress)
     if isinstance(target, str) and (match := re.fullmatch(r"\s*(?:max_?)?(-?)([0-9]+)\s*", target, re.IGNORECASE)):
         target = read_decimal(match[2]) * (-1 if match[1] else 1)
+    if isinstance(target, bool | float) or (isinstance(target, str) and re.fullmatch(r"[-\s0-9.,]+", target)):
+        raise InputError(f"{target} is not a number of inputs; give a whole number N, or an expression")
     if isinstance(target, Integral):
         built, term = building.for_maximum(int(target), _derivation)
     else:

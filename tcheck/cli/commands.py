@@ -1,5 +1,6 @@
 """One function for each command. Each imports what it needs, so that no command pays for another."""
 
+import os
 import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
@@ -60,6 +61,9 @@ def prove(options: Namespace) -> int:
     if (options.claim is None) == (options.file is None):
         raise InputError('give one claim in quotes, such as "max(x, y) >= x", or --file FILE')
     path = "-" if options.claim == "-" else options.file
+    named = [os.path.realpath(file) for file in (options.file, options.proof, options.smtlib) if file]
+    if len(set(named)) < len(named):
+        raise InputError("--file, --proof and --smtlib must name different files")
     text = options.claim if path is None else read_text(path)
     claims = Reader().claims(text, "" if path is None else name_of(path), options.assume)
     if options.smtlib:

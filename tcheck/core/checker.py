@@ -67,6 +67,7 @@ def replay(atoms: Atoms, goal: Goal, facts: Facts, step: Step) -> list[Obligatio
             return [(Goal(goal.form, ">="), facts, above), (Goal(times(-1, goal.form), ">="), facts, below)]
         case steps.Split(forms, cases):
             require(len(forms) == len(cases) > 0, "split: each form needs one case")
+            forms = tuple(_proper(atoms, form) for form in forms)
             return [(goal, facts.union(case_facts(forms, i)), case) for i, case in enumerate(cases)]
         case steps.Prune(_, _, rewritten, then):
             require(facts.issuperset(rewritten), "prune: it rewrites a fact that is not known")
@@ -79,7 +80,7 @@ def replay(atoms: Atoms, goal: Goal, facts: Facts, step: Step) -> list[Obligatio
             return [(Goal(form, goal.sign), facts, then)]
         case steps.Add(scale, parts, proofs):
             require(len(parts) == len(proofs) > 0, "add: each part needs one proof")
-            _require_multiple(goal, scale, combine([(_positive(w), _integral(part)) for w, part in parts]))
+            _require_multiple(goal, scale, combine([(_positive(w), _proper(atoms, part)) for w, part in parts]))
             signs = [goal.sign] + [">=" if goal.sign == ">" else goal.sign] * (len(parts) - 1)
             return [(Goal(part, sign), facts, proof) for (_, part), sign, proof in zip(parts, signs, proofs)]
         case steps.Sort(variables, then):
@@ -99,8 +100,7 @@ def denial(goal: Goal) -> Facts:
 
 
 def case_facts(forms: Sequence[Form], case: int) -> list[Fact]:
-    chosen = _integral(forms[case])
-    return [(minus(chosen, other), i < case) for i, other in enumerate(forms) if i != case]
+    return [(minus(forms[case], other), i < case) for i, other in enumerate(forms) if i != case]
 
 
 def descending(variables: Sequence[int]) -> list[Fact]:
@@ -122,7 +122,7 @@ def is_symmetric(atoms: Atoms, goal: Goal, facts: Facts, variables: Sequence[int
 def _refute(atoms: Atoms, facts: Facts, weights: Weights, supposed: Fact | None = None) -> None:
     for fact, _ in weights:
         require(fact in facts or fact == supposed or _bounds_node(atoms, fact), "a fact is not known here")
-    total = constant_of(combine([(_positive(weight), _integral(form)) for (form, _), weight in weights]))
+    total = constant_of(combine([(_positive(weight), _proper(atoms, form)) for (form, _), weight in weights]))
     if total is None:
         raise Rejected("the weighted facts do not add up to a constant")
     strict = any(strict for (_, strict), _ in weights)
@@ -163,7 +163,7 @@ def _zero_one(atoms: Atoms, goal: Goal, facts: Facts, step: steps.ZeroOne) -> It
     used = [(wire, len(leaves) + position) for position, (_, inputs) in enumerate(gates) for wire in inputs]
     used += [(wire, len(leaves) + len(gates)) for wire in chain([wire for wire, _ in weights], *orders)]
     require(all(0 <= wire < known for wire, known in used), "zero-one: a wire is used before it is made")
-    wires = wires_of(step.lattice._replace(leaves=tuple(map(_integral, leaves))), atoms)
+    wires = wires_of(step.lattice._replace(leaves=tuple(_proper(atoms, leaf) for leaf in leaves)), atoms)
     _require_multiple(goal, step.scale, combine([(weight, wires[wire]) for wire, weight in weights]))
     require(bad_vector(step.lattice, goal.sign == "==", atoms.tick) is None, "zero-one: a vector fails")
     for (high, low), proof in zip(orders, step.proofs):
@@ -179,8 +179,8 @@ def _positive(weight: int) -> int:
     return weight
 
 
-def _integral(form: Form) -> Form:
-    """A form that comes from the proof, not from the claim, is looked at before it is computed with."""
-    proper = all(type(value) is int and value for _, value in form) and len(dict(form)) == len(form)
-    require(proper, "a form is not an integer combination of distinct atoms")
+def _proper(atoms: Atoms, form: Form) -> Form:
+    """A form that comes from the proof. An atom that does not exist yet could later be given any meaning."""
+    integral = all(type(atom) is type(value) is int and value and 0 <= atom < len(atoms.height) for atom, value in form)
+    require(integral and len(dict(form)) == len(form), "a form is not an integer combination of distinct, known atoms")
     return form

@@ -1,5 +1,6 @@
 """Writes a piecewise-linear term with max and min alone, over its affine pieces."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from tcheck.clock import Clock
@@ -10,14 +11,8 @@ from tcheck.search.cells import cells_of
 from tcheck.search.region import Region, value_at
 
 FEW_PIECES = 14
-MOST_COMPARISONS = 600_000  # of a piece with the function, on one cell
 
 Affine = frozenset[tuple[str, Fraction]]  # coefficients by variable; the constant has the name ""
-
-
-class TooManyPieces(Exception):
-    def __init__(self, pieces: int, cells: int) -> None:
-        self.pieces, self.cells = pieces, cells
 
 
 class Pieces:
@@ -29,8 +24,8 @@ class Pieces:
         self._terms: dict[Affine, Term] = {}
         self._variables: dict[str, Term] = {}
 
-    def lattice(self, term: Term) -> Term:
-        """A term of max and min over pieces, equal to this one."""
+    def lattice(self, term: Term, watch: Callable[[int, int], None]) -> Term:
+        """A term of max and min over pieces, equal to this one. `watch` sees how many pieces and cells are found."""
         normal = self.atoms.normalise([term])
         inside = subterms([term])
         leaves = {arg for part in inside if part.kind != "sum" for arg in part.args if arg.kind in ("sum", "variable")}
@@ -41,7 +36,7 @@ class Pieces:
                 if part.kind not in ("sum", "variable") and all(arg in done for arg in part.args):
                     done[part] = (terms.minimum if part.kind == "min" else terms.maximum)([done[a] for a in part.args])
             return done[term]
-        return self._from_cells(*normal[term])
+        return self._from_cells(*normal[term], watch)
 
     def piece(self, form: Form, below: int) -> Term:
         names = {ONE: "", **{atom: name for name, atom in self.atoms.variables.items()}}
@@ -52,15 +47,14 @@ class Pieces:
             self.affine[self._terms[affine]] = affine
         return self._terms[affine]
 
-    def _from_cells(self, form: Form, below: int) -> Term:
+    def _from_cells(self, form: Form, below: int, watch: Callable[[int, int], None]) -> Term:
         """The least of the pieces that stay above f on one of its convex cells is f there, and at most f elsewhere."""
         cells: list[tuple[Form, Region]] = []
         found: dict[Form, None] = {}
         for active, region in cells_of(self.atoms, form, Region(self.clock.tick)):
             cells.append((active, region))
             found[active] = None
-            if len(cells) * max(len(found), 20) > MOST_COMPARISONS:
-                raise TooManyPieces(len(found), len(cells))
+            watch(len(found), len(cells))
         pieces = list(found)
         above, under = zip(*[self._sides(pieces, *cell) for cell in cells])
         covers = [sum(1 << cell for cell, own in enumerate(under) if j in own) for j in range(len(pieces))]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from math import comb
 
 from tcheck.clock import Clock, deep_recursion
@@ -9,12 +10,15 @@ from tcheck.core import terms
 from tcheck.core.terms import Rational, Relation, Term
 from tcheck.networks.files import MOST_NEURONS
 from tcheck.networks.maxima import predicted_neurons
-from tcheck.networks.pieces import Pieces, TooManyPieces
+from tcheck.networks.pieces import Pieces
 from tcheck.networks.shortening import Polynomial, Shortener
 from tcheck.search.lattices import summands_of
 from tcheck.search.links import Link, prove_by_links
 from tcheck.syntax.errors import InputError
 from tcheck.syntax.formulas import variables_of
+
+MOST_COMPARISONS = 600_000  # of a piece with the function, on one cell
+CELLS_ON_TRIAL = 2_000  # the prediction is an upper bound, so a function with few cells is tried anyway
 
 SignedSum = dict[tuple[Term, ...], Rational]  # the affine arguments of each maximum, and its coefficient
 
@@ -29,16 +33,7 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
         if term.kind == "variable":
             total[(term,)] += weight
             continue
-        try:
-            lattice = pieces.lattice(term)
-        except TooManyPieces as error:
-            longest = len(variables_of([term])) + 1
-            size = sum(comb(error.pieces, k) * predicted_neurons(k) for k in range(2, min(longest, error.pieces) + 1))
-            raise InputError(
-                f"the expression is too large to rewrite: its first {error.cells:,} linear regions already have "
-                f"{error.pieces:,} affine pieces, which predicts up to {size:,} neurons (the limit is "
-                f"{MOST_NEURONS:,}); build networks for its parts"
-            ) from None
+        lattice = pieces.lattice(term, partial(_watch_cells, len(variables_of([term])) + 1))
         shortener = Shortener(lattice, pieces.affine, _watcher(clock))
         with deep_recursion():
             polynomial = shortener.polynomial()
@@ -58,6 +53,18 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
 
 def _term(total: SignedSum | dict[tuple[Term, ...], int]) -> Term:
     return terms.linear([(weight, terms.maximum(arguments)) for arguments, weight in total.items()])
+
+
+def _watch_cells(longest: int, pieces: int, cells: int) -> None:
+    too_many = cells * max(pieces, 20) > MOST_COMPARISONS
+    if too_many or cells > CELLS_ON_TRIAL:
+        size = sum(comb(pieces, k) * predicted_neurons(k) for k in range(2, min(longest, pieces) + 1))
+        if too_many or size > 10 * MOST_NEURONS:
+            raise InputError(
+                f"the expression is too large to rewrite: its first {cells:,} linear regions already have {pieces:,} "
+                f"affine pieces, for a predicted {size:,} neurons (the limit is {MOST_NEURONS:,}); build networks "
+                "for its parts"
+            )
 
 
 def _watcher(clock: Clock) -> Callable[[Polynomial], None]:

@@ -13,7 +13,7 @@ from tcheck.core.terms import COMPARE
 from tcheck.search.points import Evaluator, Refuted, Tester
 from tcheck.search.pruning import Pruner
 from tcheck.search.region import Empty, Region
-from tcheck.search.relaxation import MOST_NODES, relaxed_point
+from tcheck.search.relaxation import MOST_NODES, relaxed_point, termwise_bound
 from tcheck.search.splitting import Splitter
 
 REMEMBERED = 12  # closed cases looked at for one goal
@@ -103,7 +103,7 @@ class CaseSearch:
         except Empty as empty:
             return _refutation(empty.weights, case.facts)
         if self.outside_in:
-            return self._split(case, self.splitter.outermost([times(-1, form)]))
+            return self._split(case, self.splitter.outermost([times(-1, form)]), try_termwise=True)
         return self._split(case, self.splitter.innermost(form, case.involved))
 
     def _advance_linear(self, case: Case) -> Closed:
@@ -131,18 +131,32 @@ class CaseSearch:
             strict_in = denial(case.goal) | (self.assumed & case.facts)
             self.tester.test(relaxed_point(self.atoms, region, nodes, strict_in))
 
-    def _split(self, case: Case, forms: tuple[Form, ...]) -> Closed:
+    def _split(self, case: Case, forms: tuple[Form, ...], try_termwise: bool = False) -> Closed:
         case = case._replace(involved=case.involved.union([atom for atom, _ in minus(forms[0], forms[1])]))
         proofs: list[Step] = []
         needs: Facts = frozenset()
         for position in range(len(forms)):
             added = case_facts(forms, position)
-            closed = self._enter(case, added)
+            closed = (try_termwise and self._close_termwise(case.goal, forms, position, added)) or self._enter(
+                case, added
+            )
             if closed.needs <= case.facts:  # the split played no part
                 return closed
             proofs.append(closed.proof)
             needs |= closed.needs & case.facts
         return Closed(steps.Split(forms, tuple(proofs)), needs)
+
+    def _close_termwise(self, goal: Goal, forms: tuple[Form, ...], position: int, added: list[Fact]) -> Closed | None:
+        """Put the largest argument for its maximum and guess the rest, which spares a wide split its tableaus."""
+        winner, node = forms[position], max(self.atoms.maximum(frozenset(forms)))[0]
+        (form,) = self.atoms.rewrite([goal.form], replaced={node: frozenset([winner])})
+        (denied,) = denial(Goal(form, goal.sign))
+        if (weights := termwise_bound(self.atoms, denied)) is None:
+            return None
+        losers = forms[:position] + forms[position + 1 :]
+        orders = [steps.Order(winner, loser, ((f, 1), ((times(-1, f[0]), True), 1))) for loser, f in zip(losers, added)]
+        step = steps.Prune(tuple(orders), ((node, tuple(range(len(orders)))),), (), steps.Refute(weights))
+        return Closed(step, frozenset(added))
 
 
 def _refutation(weights: Weights, facts: Facts) -> Closed:

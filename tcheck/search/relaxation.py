@@ -32,21 +32,21 @@ def relaxed_point(atoms: Atoms, region: Region, nodes: list[int], strict_in: Fac
 
 def termwise_bound(atoms: Atoms, denied: Fact) -> Weights | None:
     """A guess that needs no tableau: from the outside in, bound each maximum by one argument or by their mean."""
-    for choose in (_most_cancelling, lambda args, *_: args):
+    for choose, way in ((_most_cancelling, -1), (_most_cancelling, 1), (lambda args, _: args, 1)):
         weights: list[tuple[Fact, Rational]] = [(denied, 1)]
         rest: dict[int, Rational] = defaultdict(int, {atom: -value for atom, value in denied[0]})
-        pending = [-atom for atom in rest if atom in atoms.arguments]
+        pending = [(-atoms.height[atom], way * atom) for atom in rest if atom in atoms.arguments]
         heapify(pending)
-        while pending and rest[-pending[0]] >= 0:
+        while pending and rest[way * pending[0][1]] >= 0:
             atoms.tick()
-            node = -heappop(pending)
+            node = way * heappop(pending)[1]
             chosen = choose(list(atoms.arguments[node]), rest) if rest[node] else []
             for arg in chosen:
                 share = Fraction(rest[node], len(chosen)) if rest[node] % len(chosen) else rest[node] // len(chosen)
                 weights.append((_bound(node, arg), share))
                 for atom, value in arg:
                     if atom not in rest and atom in atoms.arguments:
-                        heappush(pending, -atom)
+                        heappush(pending, (-atoms.height[atom], way * atom))
                     rest[atom] += share * value
             rest[node] = 0
         constant = rest.pop(ONE, 0)

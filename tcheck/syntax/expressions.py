@@ -27,6 +27,8 @@ def as_sympy(value: Any) -> Any:
 
 class _Kept(sympy.Function):
     def __new__(cls, *args: Any, **options: Any) -> Any:
+        if len(args) == 1 and isinstance(args[0], list | tuple):  # as with Python's max
+            args = tuple(args[0])
         if not args:
             raise InputError(f"{cls.__name__} needs at least one argument")
         return super().__new__(cls, *map(as_sympy, args), **options)

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from decimal import Decimal
 from typing import Any
 
 from tcheck.syntax.errors import MOST_JSON, MOST_TEXT, InputError
@@ -33,14 +32,20 @@ def read_text(path: Path, limit: int = MOST_TEXT) -> str:
 def read_json(path: Path) -> Any:
     text = read_text(path, MOST_JSON)
     try:
-        return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        return json.loads(text, parse_float=_decimal, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"{name_of(path)}, line {error.lineno}, column {error.colno}"
-        raise InputError(f"{place}: this is not complete JSON ({error.msg})") from None
+        raise InputError(f"{place}: this is not valid, complete JSON ({error.msg})") from None
     except InputError as error:
         raise InputError(f"{name_of(path)}: {error}") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise InputError(f"{name_of(path)} has brackets too deep or a number too long to read") from None
+
+
+def _decimal(text: str) -> int | str:
+    """5.0 is the integer 5. Any other decimal keeps its digits, to be read exactly."""
+    whole, _, rest = text.partition(".")
+    return int(whole) if rest and not rest.strip("0") else text
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -34,7 +34,7 @@ class SympyReader:
         if isinstance(claim, bool | sympy.logic.boolalg.BooleanAtom):
             raise InputError(
                 f"this is just {bool(claim)}: Python's == or sympy decided the relation before tcheck saw it. "
-                "Write tcheck.Eq(left, right), sympy.Le(left, right, evaluate=False), or the claim as text"
+                "Write claims and assumptions as tcheck.Eq(left, right), sympy.Le(left, right, evaluate=False), or text"
             )
         if not isinstance(claim, sympy.Rel) or claim.rel_op == "!=":
             raise InputError(f"{_shown(claim)} is not a claim; write Eq(left, right), or use <=, <, >= or >")
@@ -73,7 +73,9 @@ class SympyReader:
             return power(*numbers)
         if getattr(part, "is_number", False):
             raise InputError(f"{_shown(part)} is not a finite rational number; use one such as Rational(3, 2)")
-        raise InputError(f"{_shown(part)} is not piecewise linear; use sums, multiples, Max, Min, Abs and relu")
+        raise InputError(
+            f"{_shown(part)} is not piecewise linear as tcheck reads it: sums, multiples, Max, Min, Abs, relu"
+        )
 
     def _variable(self, symbol: Any) -> Value:
         key, shown = name_key(plain_name(symbol.name) or "_"), printable(symbol.name)

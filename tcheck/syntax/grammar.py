@@ -21,14 +21,15 @@ GRAMMAR = """
 start: sum (RELATION sum)*
 ?sum: product (SIGN product)*
 ?product: operand (TIMES operand)*
-operand: NUMBER -> number
-       | NAME -> name
+?atom: NUMBER -> number
+     | NAME -> name
+     | OPEN sum CLOSE -> group
+?operand: atom
        | SIGN operand -> signed
        | operand POSITIVE -> positive_part
        | operand POWER operand -> power
-       | OPEN sum CLOSE -> group
        | OPEN_BAR sum CLOSE_BAR -> bars
-       | FRAC operand operand -> fraction
+       | FRAC atom atom -> fraction
        | FUNCTION OPEN argument+ CLOSE -> call
 argument: sum END | RECALL
 %declare NUMBER NAME SIGN TIMES POWER POSITIVE RELATION FUNCTION FRAC RECALL
@@ -149,7 +150,9 @@ class _Rules(Transformer):
     def product(self, children: list[Any]) -> Value:
         result, previous = children[0], "*"
         for operator, before, value in zip(children[1::2], children[::2], children[2::2]):
-            if operator in ("", "call") and previous == "/":
+            if operator == "bar" and not isinstance(value, Term):
+                raise Misread(operator.start_pos, "these bars can be paired in two ways; write abs(...)")
+            if operator not in ("*", "/") and previous == "/":
                 raise Misread(operator.start_pos, "a/bc has two readings; write (a/b)*c or a/(b*c)")
             if operator == "call" and isinstance(before, Term):
                 raise Misread(operator.start_pos, "a defined name takes no arguments; write it alone")
@@ -177,8 +180,9 @@ class _Rules(Transformer):
 
     def call(self, children: list[Any]) -> Value:
         token, args = children[0], [arg for argument in children[2:-1] for arg in argument]
-        name = token.lower().rstrip("0123456789")
-        wanted = token[len(name) :] or str(_ARITY.get(name, len(args)))
+        spelt = token.lower().rstrip("0123456789")
+        name = spelt.removesuffix("imum")
+        wanted = token[len(spelt) :] or str(_ARITY.get(name, len(args)))
         if str(len(args)) != wanted:
             reason = f"{token} takes {wanted} argument{'s' * (wanted != '1')}, and has {len(args)} here"
             raise Misread(token.start_pos, reason)
@@ -205,7 +209,8 @@ def _unexpected(token: Token, tokens: list[Token]) -> Misread:
     if token.type == "$END":
         return Misread(tokens[-1].end_pos, "the statement stops here; add the number, name or bracket it lacks")
     reason = {
-        "COMMA": "a comma only separates arguments; write decimals with a point, and one statement a line",
+        "COMMA": "a comma only separates a function's arguments, as in max(x, y, z); write no lists, decimals with "
+        "a point, and one statement a line",
         "END": "an argument is missing or unfinished here; a function needs at least one",
         "RELATION": "a relation needs an expression on each side, and cannot stand inside brackets",
         "DEFINE": "write a definition as NAME := expression, on a line of its own",

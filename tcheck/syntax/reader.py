@@ -66,7 +66,9 @@ class Reader:
 
     def assuming(self, claims: list[Written], assumption: str) -> list[Written]:
         for part in self.claims(assumption, "the assumption"):
-            claims = [claim.assuming(part.claim.relations + part.claim.assumptions, part.text) for claim in claims]
+            if part.assumed:
+                raise InputError("an assumption cannot hold `assume` lines of its own; give each on its own")
+            claims = [claim.assuming(part.claim.relations, part.text) for claim in claims]
         return claims
 
     def expressions(self, text: str, origin: str = "") -> list[tuple[str, Term]]:
@@ -120,4 +122,4 @@ def _words(text: str, plain: str, tokens: list[Token]) -> str:
     """A statement's own lines, as one line."""
     start, end = plain.rfind("\n", 0, tokens[0].start_pos) + 1, plain.find("\n", tokens[-1].end_pos)
     lines = text[start : len(text) if end < 0 else end]
-    return " ".join(re.sub(r"#.*|\ufeff|\\$", "", lines).split())
+    return " ".join(re.sub(r"#[^\n\u2028\u2029\x85]*|\ufeff|\\$", "", lines).split())

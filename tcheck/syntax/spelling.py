@@ -7,6 +7,7 @@ from tcheck.syntax.errors import Misread
 
 # Private-use characters stand for commands that have no plain spelling.
 FRAC, OPEN_BAR, CLOSE_BAR = "\ue000", "\ue001", "\ue002"
+GAP = "\x1f"  # white space that sets two things apart, so that no product reaches across it
 
 GREEK = dict(
     zip(
@@ -65,10 +66,16 @@ _SPELLINGS = {
     "[": "lbrack",
     "]": "rbrack",
     "\n": "\\",
-    FRAC: "frac tfrac dfrac",
+    FRAC: "frac tfrac dfrac nicefrac",
     OPEN_BAR: "lvert",
     CLOSE_BAR: "rvert",
-    "": ", ; : ! ( ) [ ] quad qquad displaystyle textstyle nonumber notag thinspace enspace",
+    GAP: "( ) [ ] quad qquad nonumber notag",
+    "": ", ; : ! displaystyle textstyle thinspace enspace",
+    "∨": "vee lor",
+    "∧": "wedge land",
+    "⊕": "oplus",
+    "⊗": "otimes odot",
+    "∞": "infty",
 }
 COMMANDS = {name: plain for plain, names in _SPELLINGS.items() for name in names.split()}
 COMMANDS |= {word: word for word in _WORDS}
@@ -76,10 +83,14 @@ COMMANDS |= {word: word for word in _WORDS}
 _LATEX = r"""\\(?:
     (?:mathrm|mathit|mathsf|text|textrm|operatorname\*?)\s*\{(?P<upright>[^{}\\]*)\}
   | (?P<size>left|right|[bB]igg?[lr]?)(?![a-zA-Z])[ ]*(?P<sized>\||\\vert(?![a-zA-Z])|\.)?
-  | (?:begin|end|label|tag|hspace)\*?\{[^{}]*\}
+  | (?P<apart>begin\{(?:array|alignat|alignedat)\*?\}\s*\{[^{}]*\}
+      | (?:begin|end)\{(?:align|aligned|equation|gather|gathered|multline|split|eqnarray|displaymath|math)\*?\}
+      | end\{(?:array|alignat|alignedat)\*?\} | (?:label|tag|hspace)\*?\{[^{}]*\})
   | (?:\s|$)
-  | (?P<command>[a-zA-Z]+|.)
-)"""
+  | (?P<command>[a-zA-Z]+|.)(?:(?<=\\\\)\[[-0-9.]+[a-z]{2}\])?
+) | \{\\rm[ ](?P<roman>[ ]*\w+[ ]*)\}"""
+
+_LIBRARY = r"\b(?:np|numpy|jnp|torch|F|math|sp|sympy|tcheck)\.(?=(?i:max|min|abs|relu|clip|clamp))"
 
 _SIGNS = {
     "-": "−–‐‑－",
@@ -96,14 +107,19 @@ _SIGNS = {
     "'": "′’",
     "…": "⋯",
     "\n": "\u2028\u2029\x85",
-    " ": "$&~\ufeff\u200b\u2060\u2061\u2062",
+    GAP: "$&",
+    " ": "~\ufeff\u200b\u2060\u2061\u2062",
 }
 _TRANSLATION = {ord(sign): plain for plain, signs in _SIGNS.items() for sign in signs}
 
 
 def plain_spelling(text: str) -> str:
     """The text with its comments and typography blanked out."""
-    text = re.sub(r"#.*", lambda comment: " " * len(comment[0]), text)
+    text = re.sub(r"#[^\n\u2028\u2029\x85]*", lambda comment: " " * len(comment[0]), text)
+    text = re.sub(r"\^\{[ ]*-[ ]*\}", lambda part: "⁻".ljust(len(part[0])), text)
+    text = text.replace("~=", "!=")
+    if "." in text:
+        text = re.sub(_LIBRARY, lambda prefix: " " * len(prefix[0]), text)
     if "\\" in text:
         text = re.sub(_LATEX, _plain_command, text, flags=re.VERBOSE)
     return text.translate(_TRANSLATION)
@@ -111,8 +127,11 @@ def plain_spelling(text: str) -> str:
 
 def _plain_command(match: re.Match[str]) -> str:
     width = len(match[0])
-    if match["upright"] is not None:
-        return (match["upright"] + " ").rjust(width)
+    if words := match["upright"] or match["roman"]:
+        is_prose = match[0].startswith("\\text") and " " in words
+        return (GAP * is_prose + words + (GAP if is_prose else " ")).rjust(width)
+    if match["apart"]:
+        return GAP.ljust(width)
     if match["size"] and match["sized"] and match["sized"] != ".":
         opens, closes = match["size"].endswith(("left", "l")), match["size"].endswith(("right", "r"))
         return (OPEN_BAR if opens else CLOSE_BAR if closes else "|").rjust(width)

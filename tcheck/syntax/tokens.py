@@ -8,15 +8,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tcheck.syntax.errors import MOST_NESTING, MOST_VARIABLES, Misread, shortened
-from tcheck.syntax.numbers import DECIMAL
-from tcheck.syntax.spelling import CLOSE_BAR, FRAC, OPEN_BAR, plain_name
+from tcheck.syntax.errors import MOST_DIGITS, MOST_NESTING, MOST_VARIABLES, Misread, shortened
+from tcheck.syntax.numbers import DECIMAL, TOO_LONG
+from tcheck.syntax.spelling import CLOSE_BAR, FRAC, GAP, OPEN_BAR, plain_name
 
-FUNCTION = re.compile(r"(max|min|abs|relu|clip|clamp)|(max|min)([0-9]+)", re.IGNORECASE)
+FUNCTION = re.compile(r"(max|min|maximum|minimum|abs|relu|clip|clamp)|(max|min)([0-9]+)", re.IGNORECASE)
 LONGEST_RECALLED = 200  # characters of an argument
 FRACTIONS = "¼-¾⅐-⅞"
 
-_LETTER = rf"[^\W\d_²³¹⁰-₟{FRACTIONS}]"
+_LETTER = rf"[^\W\d_²³¹⁰-₟ʰ-˿ᴬ-ᶿ{FRACTIONS}]"
 _WORD = rf"{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*"
 _SUBSCRIPT = rf"[ ]*_[ ]*(?:[0-9]+|{_WORD}|\{{[ ]*\w+[ ]*(?:,[ ]*\w+[ ]*)*\}})|[₀-₉]+"
 _TOKEN = re.compile(
@@ -24,6 +24,7 @@ _TOKEN = re.compile(
     r"|(?P<POSITIVE>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])|(?P<OTHER>\.\.\.?|\*\*|[=<>:!]=|=[<>]|\S|\n))"
 )
 _FRAC_ARGUMENT = re.compile(rf"\s*(?:(?P<NAME>{_LETTER})|(?P<NUMBER>[0-9])|(?P<OTHER>\S))")
+_NUMBERED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _ARGUMENT = re.compile(r"(?:[^(),\n]++|\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\))++(?=[,)])")
 
 _KINDS = {
@@ -56,7 +57,8 @@ _ADVICE = {
     "=> =<": "write >= or <=; for an implication, state its premise with `assume`",
     "² ³": "a power of a variable is not piecewise linear",
     "⊕ ⊗ ⊙": "tropical signs have two conventions; write max, min and +",
-    "∨ ∧": "write max(a, b) or min(a, b)",
+    "∨ ∧": "write max(a, b) or min(a, b); put conditions on lines of their own",
+    "⁻": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
     "∞": "only finite numbers are allowed",
     "_": "a subscript must be a number or a word, as in x_1 or x_{low}",
     "%": "write a percentage as a decimal, and start a comment with #",
@@ -83,6 +85,8 @@ def _token(kind: str, text: str, start: int, end: int) -> Token:
 
 def statements(text: str) -> list[list[Token]]:
     """The statements of a text in plain spelling."""
+    if long := re.search(rf"(?<![\w.])[0-9.]{{{MOST_DIGITS + 2}}}", text):  # at once, wherever in a long text
+        raise Misread(long.start(), TOO_LONG)
     found: list[list[Token]] = []
     for line in _Scanner(text).lines():
         continues = line[0].type in _OPERATORS and found
@@ -90,10 +94,21 @@ def statements(text: str) -> list[list[Token]]:
             found[-1] += line
         else:
             found.append(line)
+    _refuse_unclear_exponents(found, text)
     for statement in found:
         if len(statement) > 1 and statement[-1].type in ("STOP", "COMMA"):
             statement.pop()  # the punctuation of the sentence that the formula stood in
     return [_without_dots(statement) for statement in found]
+
+
+def _refuse_unclear_exponents(found: list[list[Token]], text: str) -> None:
+    """2e+1 is a number, unless e is a name here; likewise 2e1 and e1."""
+    if re.search(r"[0-9.][eE][-+]?[0-9]", text):
+        tokens = [token for statement in found for token in statement]
+        names = {token for token in tokens if token.type == "NAME"}
+        for token in tokens:
+            if token.type == "NUMBER" and (tail := re.search("[eE][0-9]*", token)) and tail[0] in names:
+                raise Misread(token.start_pos, f"{token} may be a number or hold the name {tail[0]}; write it out")
 
 
 class _Scanner:
@@ -185,10 +200,21 @@ class _Scanner:
             return False
         # In |x - 2|y|| the second bar opens: closing it would multiply |x - 2| by y.
         following = self.text[end : end + 1]
-        return not (last == "NUMBER" and self.line[-2].type != "OPEN_BAR" and following.isalpha())
+        return not (last == "NUMBER" and following.isalpha())
 
     def _juxtapose(self, token: Token) -> None:
         before = self.line[-1]
+        between = self.text[before.end_pos : token.start_pos]
+        if GAP in between or "\n" in between or (before.endswith(".") and between):
+            reason = "two things stand side by side; join them with an operator or a comma, or give each its own line"
+            raise Misread(token.start_pos, reason)
+        numbered = before == ")" and [earlier.type for earlier in self.line[-3:-1]] == ["OPEN", "NUMBER"]
+        if numbered or (before.type != "NAME" and _NUMBERED.match(self.text, token.start_pos)):
+            raise Misread(token.start_pos, "a bracketed number may be a factor or a label; write * or leave it out")
+        if re.match("(max|min)_", before, re.IGNORECASE):
+            raise Misread(before.start_pos, "a maximum over an index cannot be read; write max(x1, ..., x5)")
+        if before == "|":
+            raise Misread(token.start_pos, "these bars can be paired in two ways; write abs(...), or * for a product")
         if token.type == "NUMBER":
             reason = f"an operator is missing before {shortened(token)}; write * for a product"
             raise Misread(token.start_pos, reason + ", and no spaces inside a number")
@@ -203,7 +229,9 @@ class _Scanner:
                 f"{shortened(before)} is not a known function; the functions are max, min, abs, relu and clip. "
                 "Write * for a product, x1 for an index, and NAME := expression for a definition",
             )
-        self.line.append(_token("TIMES", "call" if called else "", token.start_pos, token.start_pos))
+        self.line.append(
+            _token("TIMES", "call" if called else "bar" if token == "|" else "", token.start_pos, token.start_pos)
+        )
 
     def _nest(self, token: Token) -> None:
         if self.owed and token.type not in ("NAME", "NUMBER") and token != "{":

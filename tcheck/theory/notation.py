@@ -1,5 +1,6 @@
 """Functions of symbolic dimension, written in sympy and translated for the kernel."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
@@ -113,6 +114,8 @@ def define(
     implicit: bool = False,
 ) -> Definition:
     """A function that is shown by its name. With `implicit`, its parameters are left out where unchanged."""
+    if not re.fullmatch(r"[^\W\d]\w*", name) or re.fullmatch(r"(max|min|abs|relu)[_\d]*", name, re.IGNORECASE):
+        raise InputError(f"{name!r} cannot name a definition; use a word that is not a function of tcheck's")
     return Definition(name, function(inputs, value), [symbol.name for symbol in over], heading, about, implicit)
 
 

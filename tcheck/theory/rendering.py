@@ -45,6 +45,11 @@ class Renderer:
         named = {d: None for d in definitions if isinstance(d, Definition) and d is not MAX}
         self.functions = list(named | {inner: None for d in named for inner in d.mentions})
         self.spans = [d for d in definitions if isinstance(d, SpanDefinition)]
+        self.names: dict[Definition, str] = {}
+        for definition in sorted({*self.functions, *[span.family for span in self.spans]}, key=lambda d: d.serial):
+            self.names[definition] = definition.name  # two definitions must not look alike
+            while list(self.names.values()).count(self.names[definition]) > 1:
+                self.names[definition] += "'"
         self.shown: dict[Definition | SpanDefinition, None] = {}  # the definitions whose names were used
 
     def in_order(self) -> list[Definition | SpanDefinition]:
@@ -67,9 +72,15 @@ class Renderer:
             )
             premises.pop()
         if premises:
-            supposed = join(map(self.judgement, premises), " and ", r"\ \text{and}\ ")
+            supposed = join(map(self._supposed, premises), " and ", r"\ \text{and}\ ")
             main = fill("if %s, then %s", r"\text{if}\ %s,\ \text{then}\ %s", supposed, main)
         return main
+
+    def _supposed(self, premise: Judgement) -> Formula:
+        shown = self.judgement(premise)
+        return (
+            fill("(%s for all inputs)", r"(%s\ \text{for all inputs})", shown) if isinstance(premise, Equal) else shown
+        )
 
     def judgement(self, judgement: Judgement, cut: Cut | None = None) -> Formula:
         function = judgement.function
@@ -109,7 +120,7 @@ class Renderer:
         for span in self.spans if of.inner == LINEAR else ():
             if (values := _fit(span.family, of.outer)) is not None:
                 self.shown |= {span.family: None, span: None}
-                base = scripted(_script_name(span.family), "_", values)
+                base = scripted(_script_name(self.names[span.family]), "_", values)
                 return fill("%s^(%s)", "%s^{(%s)}", base, tight(member.inputs))
         inner = Variable("A", member.inputs, of.outer.inputs)
         affine = fill("A affine on %s", r"A\ \text{affine on}\ %s", source)
@@ -170,10 +181,9 @@ class Renderer:
             chain = chain[size:]
         return parts
 
-    @staticmethod
-    def _name(definition: Definition, values: list[Index]) -> Formula:
+    def _name(self, definition: Definition, values: list[Index]) -> Formula:
         unchanged = values == [*map(parameter, definition.parameters)]
-        plain = name(definition.name)
+        plain = name(self.names[definition])
         return plain if unchanged and (definition.implicit or not values) else scripted(plain, "_", values)
 
     @staticmethod
@@ -195,8 +205,8 @@ class Renderer:
         return self._builtin(function) or Formula("relu", r"\operatorname{relu}")
 
 
-def _script_name(family: Definition) -> Formula:
-    plain = name(family.name)
+def _script_name(family: str) -> Formula:
+    plain = name(family)
     return Formula("𝒯" if plain.text == "T" else f"Span{plain.text}", rf"\mathcal{{{plain.latex}}}")
 
 
