@@ -2,29 +2,7 @@
 
 from tcheck.proofs.absorbing import S
 from tcheck.proofs.definitions import (
-    P1,
-    P2,
-    P3,
-    P4,
-    R13,
-    R14,
-    R23,
-    R24,
-    SOME_ARGUMENT,
-    Q,
-    T,
-    a,
-    b,
-    d,
-    n,
-    space,
-    x,
-    x1,
-    x2,
-    x3,
-    x4,
-    y,
-    z,
+    P1, P2, P3, P4, R13, R14, R23, R24, SOME_ARGUMENT, Q, T, a, b, d, n, space, x, x1, x2, x3, x4, y, z,
 )  # fmt: skip
 
 from tcheck import Eq

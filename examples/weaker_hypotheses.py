@@ -3,19 +3,7 @@
 from tcheck.proofs.definitions import T, a, b, block, j, k, space, x1, x2, x3, x4, y, z
 
 from tcheck import Eq
-from tcheck.theory import (
-    ReLU,
-    each,
-    function,
-    implies,
-    in_span,
-    induction,
-    member,
-    network,
-    result,
-    suppose,
-    vector,
-)  # fmt: skip
+from tcheck.theory import ReLU, each, function, implies, in_span, induction, member, network, result, suppose, vector
 
 
 @result("theorem", "55b", "Theorem 55 for a = b = 0", claim=member(T[0, 4], space(1, 1, 4)))

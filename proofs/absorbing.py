@@ -4,47 +4,12 @@ from typing import Any
 
 from tcheck import Eq
 from tcheck.theory import (
-    Known,
-    Theorem,
-    any_member,
-    arbitrary,
-    combination,
-    define,
-    in_span,
-    induction,
-    member,
-    result,
-    rewrite,
-    subset,
+    Known, Theorem, any_member, arbitrary, combination, define, in_span, induction, member, result, rewrite, subset,
     termwise,
-)
+)  # fmt: skip
 
 from .definitions import (
-    HALF,
-    P1,
-    P2,
-    P3,
-    P4,
-    R13,
-    R14,
-    R23,
-    R24,
-    SOME_ARGUMENT,
-    M,
-    Q,
-    T,
-    a,
-    b,
-    d,
-    j,
-    n,
-    space,
-    x1,
-    x2,
-    x3,
-    x4,
-    y,
-    z,
+    HALF, P1, P2, P3, P4, R13, R14, R23, R24, SOME_ARGUMENT, M, Q, T, a, b, d, j, n, space, x1, x2, x3, x4, y, z,
 )  # fmt: skip
 
 i = 4 * a + b

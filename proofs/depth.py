@@ -2,28 +2,9 @@
 
 from tcheck import Eq
 from tcheck.theory import (
-    CPWL,
-    MAX,
-    Known,
-    ReLU,
-    Theorem,
-    any_member,
-    clog3,
-    compose,
-    each,
-    function,
-    implies,
-    induction,
-    member,
-    network,
-    own_span,
-    result,
-    rewrite,
-    subset,
-    suppose,
-    termwise,
-    vector,
-)
+    CPWL, MAX, Known, ReLU, Theorem, any_member, clog3, compose, each, function, implies, induction, member,
+    network, own_span, result, rewrite, subset, suppose, termwise, vector,
+)  # fmt: skip
 
 from .definitions import SOME_ARGUMENT, T, a, b, block, d, j, k, n, space, x1, x2, x3, x4, y, z
 

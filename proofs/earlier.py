@@ -2,25 +2,9 @@
 
 from tcheck import Eq, Max, relu
 from tcheck.theory import (
-    CPWL,
-    MAX,
-    Known,
-    ReLU,
-    Theorem,
-    cited,
-    combination,
-    identity,
-    implies,
-    induction,
-    member,
-    network,
-    result,
-    rewrite,
-    span_of,
-    subset,
-    suppose,
-    vector,
-)
+    CPWL, MAX, Known, ReLU, Theorem, cited, combination, identity, implies, induction, member, network, result,
+    rewrite, span_of, subset, suppose, vector,
+)  # fmt: skip
 
 from .definitions import HALF, P1, P2, P3, P4, R13, R14, R23, R24, M, Q, j, k, m, n, x, x1, x2, x3, x4, x5
 

@@ -2,24 +2,9 @@
 
 from tcheck import Eq, Max
 from tcheck.theory import (
-    MAX,
-    Theorem,
-    any_member,
-    arbitrary,
-    compose,
-    generator,
-    identity,
-    implies,
-    inclusion,
-    linear_maps,
-    member,
-    parameters,
-    result,
-    subset,
-    suppose,
-    termwise,
-    vector,
-)
+    MAX, Theorem, any_member, arbitrary, compose, generator, identity, implies, inclusion, linear_maps, member,
+    parameters, result, subset, suppose, termwise, vector,
+)  # fmt: skip
 
 from .definitions import SOME_ARGUMENT, T, a, b, d, space, x1, x2, x3, x4, y, z
 

@@ -15,22 +15,8 @@ from tcheck.clock import Clock
 from tcheck.core import kernel, steps
 from tcheck.core.indices import Index, clog3, follows, parameter, pow3
 from tcheck.core.language import (
-    CPWL,
-    RELU,
-    Condition,
-    Inverts,
-    Matrix,
-    Maximum,
-    Member,
-    Net,
-    Reals,
-    Rows,
-    Slice,
-    Span,
-    Stack,
-    Variable,
-    compose,
-    substitute,
+    CPWL, RELU, Condition, Inverts, Matrix, Maximum, Member, Net, Reals, Rows, Slice, Span, Stack, Variable,
+    compose, substitute,
 )  # fmt: skip
 from tcheck.core.terms import Rejected
 from tcheck.search.engine import prover

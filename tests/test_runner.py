@@ -130,6 +130,19 @@ def test_a_statement_does_not_look_like_another(own):
     ]
 
 
+def test_any_verified_result_can_be_explained(cli, own):
+    extra = """
+    rest = vector("z", 4 * n - 1)
+    askew = define("askew", [x, rest], each(function(symbols("p q r s"), 0), [x, rest]), over=[n])
+    result("lemma", "A", "T", claim=TRUE)(lambda: identity(cases=[x, y]))
+    result("lemma", "B", "T", claim=member(MAX[400], span_of(MAX[401], 400)))(
+        lambda: in_span(Eq(MAX[400](x, vector("w", 399)), MAX[401](x, x, vector("w", 399))))
+    )
+    """
+    assert cli("run-all", own(extra=extra), "--verbose").status == 0
+    assert tcheck.report("own.html", files=str(own(extra=extra)))
+
+
 def test_out_of_time_is_undecided(cli):
     ran = cli("run-all", ROOT / "examples" / "weaker_hypotheses.py", "--timeout", "1e-9", "--json")
     assert "undecided" in [result["status"] for result in ran.json["results"]]
@@ -174,8 +187,10 @@ def test_results_come_after_what_they_use(cli):
 
 def test_the_graph(cli):
     assert cli("graph", 42).out.splitlines()[1].endswith("Lemma 12  Two numbers, one layer")
-    assert "r61 -> r62;" in cli("graph", "--format", "dot").out and "r61" not in cli("graph", 60, "--format", "dot").out
-    assert 'r15["Theorem 15 (cited)' in cli("graph", "--format", "mermaid").out
+    assert (
+        '"61" -> "62";' in cli("graph", "--format", "dot").out and "61" not in cli("graph", 60, "--format", "dot").out
+    )
+    assert '15["Theorem 15 (cited)' in cli("graph", "--format", "mermaid").out
     assert cli("graph", 12, "--json").json["nodes"][0]["uses"] == []
 
 

@@ -7,14 +7,13 @@ from tcheck.api.limits import clock_for
 from tcheck.clock import DEFAULT_TIMEOUT
 from tcheck.results import Results
 from tcheck.syntax.errors import InputError, shortened
-from tcheck.syntax.files import Path
 from tcheck.theory import runner
 from tcheck.theory.declarations import Declaration
 from tcheck.theory.graph import Dependencies
 from tcheck.theory.loading import chapter, load
 from tcheck.theory.runner import Checked
 
-Source = Path | Declaration
+Source = str | os.PathLike | Declaration
 
 _NOT_RESULTS = {
     "9": "Lemma 9 (linear combinations) is the kernel's rule `combine`",
@@ -30,8 +29,8 @@ class Collection:
     """The chapter, with the results of some files. Those are the wanted ones; without files, the chapter's are."""
 
     def __init__(self, sources: Iterable[Source] = ()) -> None:
-        listed = [sources] if isinstance(sources, str | os.PathLike | Declaration) else dict.fromkeys(sources)
-        own = [d for s in listed for d in ([s] if isinstance(s, Declaration) else load(s))]
+        self.sources = [sources] if isinstance(sources, Source) else list(dict.fromkeys(sources))
+        own = [d for s in self.sources for d in ([s] if isinstance(s, Declaration) else load(s))]
         self.dependencies = Dependencies([*chapter(), *own])
         self.wanted = [declaration.id for declaration in own or chapter()]
 

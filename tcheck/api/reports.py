@@ -19,7 +19,7 @@ def report(output: Path, *, files: Sequence[Source] = (), timeout: float | None 
         raise InputError(f"cannot tell the format of {os.fspath(output)}; end its name with .html or .tex")
     collection = Collection(files)
     checked = collection.check(collection.wanted, timeout)
-    names = [os.path.basename(file) for file in files if isinstance(file, str | os.PathLike)]
+    names = [os.path.basename(file) for file in collection.sources if isinstance(file, str | os.PathLike)]
     title = f"Results in {', '.join(names)}" if names else "Checked results" if files else "The depth of ReLU networks"
     definitions = definition_sections([each.declaration for each in checked])
     graph = collection.dependencies.outline(collection.wanted)

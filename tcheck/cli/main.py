@@ -28,6 +28,8 @@ def main(argv: Sequence[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail again
         return CLOSED_PIPE
+    except OSError as error:
+        return _stop(str(error), BAD_INPUT)
 
 
 def _stop(message: str, status: int) -> int:

@@ -34,10 +34,10 @@ def dot(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
             settings["fillcolor"] = FILLS[statuses[id_]]
         if statuses:
             settings |= {"href": f"#{anchor(id_)}", "id": f"node-{anchor(id_)}"}
-        lines.append(f"  {anchor(id_)} [{', '.join(f'{key}={_quoted(value)}' for key, value in settings.items())}];")
+        lines.append(f"  {_quoted(id_)} [{', '.join(f'{key}={_quoted(value)}' for key, value in settings.items())}];")
         for position, used in enumerate(entry.uses):
             staggered = len(entry.uses) > 3 and not graph.entries[used].uses and position % 3  # keeps it narrow
-            lines.append(f"  {anchor(used)} -> {anchor(id_)}{f' [minlen={1 + position % 3}]' if staggered else ''};")
+            lines.append(f"  {_quoted(used)} -> {_quoted(id_)}{f' [minlen={1 + position % 3}]' if staggered else ''};")
     return "\n".join([*lines, "}"])
 
 
@@ -75,9 +75,10 @@ def svg(graph: Graph, statuses: Mapping[str, str] | None = None) -> str:
 
 def mermaid(graph: Graph) -> str:
     lines = ["graph TD"]
+    nodes = {id_: id_ if id_.isascii() and id_.isdigit() else anchor(id_) for id_ in graph.entries}
     for id_, entry in graph.entries.items():
         label = f"{entry.name}{' (cited)' * entry.cited}: {entry.title}"
-        safe = re.sub(r"[^\w ,.:()]", lambda match: f"#{ord(match[0])};", label)
-        lines.append(f'  {anchor(id_)}["{safe}"]' + ":::cited" * entry.cited)
-        lines += [f"  {anchor(used)} --> {anchor(id_)}" for used in entry.uses]
+        safe = re.sub(r"[^\w ,.:()-]", lambda match: f"#{ord(match[0])};", label)
+        lines.append(f'  {nodes[id_]}["{safe}"]' + ":::cited" * entry.cited)
+        lines += [f"  {nodes[used]} --> {nodes[id_]}" for used in entry.uses]
     return "\n".join([*lines, "  classDef cited stroke-dasharray: 5 5"])

@@ -46,7 +46,7 @@ def _drawing(graph: Graph) -> dict[str, Any]:
     def place(text: str) -> tuple[int, ...]:
         return tuple(round(float(number)) for number in text.removeprefix("e,").split(","))
 
-    nodes = [(entry, *place(drawing.get_node(graphs.anchor(id_)).attr["pos"])) for id_, entry in graph.entries.items()]
+    nodes = [(entry, *place(drawing.get_node(id_).attr["pos"])) for id_, entry in graph.entries.items()]
     curves = []
     for edge in drawing.edges():
         tip, *path = map(place, edge.attr["pos"].split())

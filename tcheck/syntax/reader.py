@@ -9,8 +9,9 @@ from tcheck.core.terms import Claim, Relation, Term
 from tcheck.syntax.errors import MOST_TEXT, InputError, Misread
 from tcheck.syntax.formulas import Formula, name
 from tcheck.syntax.grammar import Scope, as_term
+from tcheck.syntax.scanner import statements
 from tcheck.syntax.spelling import plain_spelling
-from tcheck.syntax.tokens import Token, statements
+from tcheck.syntax.tokens import Token
 
 _SIGNS = {"=": "==", "≤": "<=", "≥": ">="}
 

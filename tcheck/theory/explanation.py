@@ -93,7 +93,7 @@ def _lines(note: Note, renderer: Renderer) -> Iterator[Line]:
             yield Line("Identity:", stated)
         if decided.text:
             yield Line("Decided for all reals:", decided)
-        if note.cases:
+        if note.cases and [relation.right.kind for relation in note.theorem.detail.claim.relations] == ["sum"]:
             yield from _cancellations(note, renderer)
 
 

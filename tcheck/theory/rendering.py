@@ -142,8 +142,8 @@ class Renderer:
     def pointwise(self, functions: Sequence[Function], cut: Cut | None, unfold: bool = False) -> list[Formula]:
         """The input, then each function's value on it; or nothing, if the input has no names that fit."""
         size = functions[0].inputs
-        for pieces in (cut, (("x", size),)):
-            if pieces is not None and sum((length for _, length in pieces), Index()) == size and size.constant < 300:
+        for pieces in (cut, (("x", size),) if size.constant < 300 else None):
+            if pieces is not None and sum((length for _, length in pieces), Index()) == size:
                 try:
                     evaluation = _Naming(pieces, self, functions[0] if unfold else None)
                     values = [evaluation.apply(function, evaluation.input) for function in functions]
@@ -157,7 +157,11 @@ class Renderer:
             family, member = (definition.family, Variable("f", parameter("d"), definition.family.function.outputs))
             spelt = Renderer([family]).space(Span(family.function, LINEAR), member)
             return [Line("", fill("%s = %s", "%s = %s", self.space(Span(family.function, LINEAR), member), spelt))]
-        inputs, value = self.pointwise([definition.function], definition.cut, unfold=True)
+        whole = definition.function
+        inputs, value = self.pointwise([whole], definition.cut, unfold=True) or (
+            name("x"),
+            Renderer([]).function(whole),
+        )
         head = self._name(definition, [*map(parameter, definition.parameters)])
         applied = fill("%s%s", "%s%s", head, inputs) if inputs.text[0] == "(" else call(head, [inputs])
         return [
