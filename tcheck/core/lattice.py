@@ -17,6 +17,7 @@ from tcheck.core.forms import Atoms, Form
 from tcheck.core.steps import Lattice
 
 LEAVES_AT_ONCE = 14
+BITS_AT_ONCE = 2**28  # about, for all the wires together
 
 
 def wires_of(lattice: Lattice, atoms: Atoms) -> list[Form]:
@@ -33,7 +34,8 @@ def bad_vector(lattice: Lattice, equation: bool, tick: Callable[[], None]) -> in
         return (1 << leaves) - 1
     # One big integer holds a wire's value on many vectors, each in a lane wide enough for the sum.
     width = sum(abs(weight) for _, weight in lattice.weights).bit_length() + 1
-    packed = min(leaves, LEAVES_AT_ONCE)
+    room = BITS_AT_ONCE // (width * (len(lattice.gates) + 1))
+    packed = min(leaves, LEAVES_AT_ONCE, room.bit_length())
     ones = 1
     columns: list[int] = []
     for leaf in range(packed):
