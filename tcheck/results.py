@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from tcheck.core.terms import Claim, Rational, check_counterexample
+from tcheck.core.terms import Claim, Rational, Violation
 from tcheck.syntax.errors import printable, shortened
 from tcheck.syntax.formulas import Formula
 from tcheck.syntax.numbers import write_number
@@ -45,9 +45,10 @@ class Counterexample:
 
     @classmethod
     def of(
-        cls, claim: Claim, point: Mapping[str, Rational], parameters: dict[str, int] | None = None
+        cls, claim: Claim, point: Mapping[str, Rational], found: Violation, parameters: dict[str, int] | None = None
     ) -> "Counterexample":
-        link, left, right = check_counterexample(claim, point)
+        """From what the core found when it evaluated the claim at the point."""
+        link, left, right = found
         failing = claim._replace(relations=claim.relations[link : link + 1])
         return cls(Point.of(point), Fraction(left), Fraction(right), parameters, failing)
 
@@ -125,7 +126,7 @@ class Verdict(Outcome):
     variables: list[str]
     assumptions: list[str]
     _written: Any = None  # the claim as it was read
-    _outcome: Any = None  # the engine's proof or point
+    _outcome: Any = None  # the engine's proof
 
     def _headline(self) -> str:
         return f"{self.status}  {shortened(printable(self.claim), 300)}"

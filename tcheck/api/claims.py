@@ -37,5 +37,5 @@ def judge(written: Written, timeout: float | None, progress: Callable[[int], Non
     link = outcome.violation.link
     relations, named = written.claim.relations, written.formulas()
     reason = f"{shortened(chain_of([relations[link]], named).text, 200)} is false" if len(relations) > 1 else ""
-    found = Counterexample.of(written.claim, outcome.point)
-    return verdict_on(written, FAILED, reason=reason, counterexample=found, _outcome=outcome)
+    found = Counterexample.of(written.claim, *outcome)
+    return verdict_on(written, FAILED, reason=reason, counterexample=found)

@@ -14,8 +14,8 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from tcheck.clock import Clock
 from tcheck.core.forms import ONE, Atoms, Form, combine_scaled, unit
-from tcheck.core.indices import Index, clog3
-from tcheck.core.terms import COMPARE, Claim, Term, evaluate, linear
+from tcheck.core.terms import COMPARE, Claim, Term, evaluate
+from tcheck.networks.maxima import chapter_depth, tree_depth
 from tcheck.networks.model import Network
 from tcheck.results import Counterexample
 from tcheck.search.cells import cells_of
@@ -135,12 +135,8 @@ def regions(title: str, term: Term, names: Sequence[str], low: Fraction, high: F
             axes.fill(*zip(*[map(float, corner) for corner in polygon]), color=colour, linewidth=0.5)
         area, centre = max(map(_area_and_centre, polygons))
         if len(pieces) <= 24 and area > float(high - low) ** 2 / 100:
-            whole = terms_of(atoms, [piece])[0]
-            scaled = linear(
-                [(Fraction(w, below), arg) for w, arg in zip(whole.weights, whole.args)],
-                Fraction(whole.constant, below),
-            )
-            axes.text(*centre, _literal(formulas_of([scaled])[0].text.replace("*", ""), 24), ha="center", va="center")
+            (label,) = formulas_of(terms_of(atoms, [piece], below))
+            axes.text(*centre, _literal(label.text.replace("*", ""), 24), ha="center", va="center")
     ends = float(low), float(high)
     axes.set(xlim=ends, ylim=ends, xlabel=_literal(names[0]), ylabel=_literal(names[1]), aspect="equal")
     return figure
@@ -211,7 +207,7 @@ def depth(largest: int) -> Any:
     steps = {n + more for k in range(largest.bit_length() + 1) for n in (2**k, 3**k + 2) for more in (0, 1)}
     sizes = sorted(n for n in {4, largest, *steps} if 4 <= n <= largest)
     figure, axes = _axes("Hidden layers for the maximum of n numbers")
-    tree, chapter = [(n - 1).bit_length() for n in sizes], [clog3(Index(n - 2)).constant + 1 for n in sizes]
+    tree, chapter = list(map(tree_depth, sizes)), list(map(chapter_depth, sizes))
     axes.step(
         sizes, tree, "--", where="post", color=ORANGE, linewidth=2.5, label=r"binary tree: $\lceil \log_2 n \rceil$"
     )

@@ -1,18 +1,17 @@
 """Builds networks for maxima and for expressions, and checks them against what they should compute."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from tcheck.clock import Clock, OutOfTime
 from tcheck.core import terms
 from tcheck.core.forms import combine_scaled
-from tcheck.core.indices import Index, clog3
 from tcheck.core.terms import Claim, Relation, Term
 from tcheck.networks.files import MOST_NEURONS
 from tcheck.networks.layering import layered
-from tcheck.networks.maxima import Derivations, Maxima, predicted_neurons
+from tcheck.networks.maxima import Derivations, Maxima, chapter_depth, predicted_neurons, tree_depth
 from tcheck.networks.model import PROVED, SPOT_CHECKED, Network
 from tcheck.networks.rewriting import signed_sum
 from tcheck.search.engine import Proved, decide
@@ -64,19 +63,19 @@ def _compared(network: Network, widest: int, longest: int, source: str, start: s
     remarks = list(network._remarks)
     if sum(maxima.used.values()) > 1:
         remarks.append("composed of " + ", ".join(f"{n:,} × MAX_{size}" for size, n in sorted(maxima.used.items())))
-    bound = clog3(Index(widest - 2)).constant + 1 if widest >= 4 else None
+    bound = chapter_depth(widest) if widest >= 4 else None
     if bound is not None and network.hidden_layers > bound:
         remarks.append(
             f"the bound is missed: it rests on MAX_{3 ** (bound - 1) + 2}, whose construction has "
             f"9^{3 ** (bound - 2)} terms, far past the limit of {MOST_NEURONS:,} neurons"
         )
     name = source if bound is not None else f"{source} starts at {start}"
-    return replace(network, bound=bound, tree=(longest - 1).bit_length(), _bound_name=name, _remarks=tuple(remarks))
+    return replace(network, bound=bound, tree=tree_depth(longest), _bound_name=name, _remarks=tuple(remarks))
 
 
 def checked(network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None) -> Network:
     """Spot-check the weights, then try to prove from them alone that the network computes the target."""
-    _spot_check(network, target, network.inputs)
+    _spot_check(network, target)
     if seconds is not None or network.neurons <= PROOF_NEURONS:
         clock = Clock(seconds, progress)
         with suppress(OutOfTime), clock.attempt(PROOF_EFFORT if seconds is None else 10**18):
@@ -86,10 +85,10 @@ def checked(network: Network, target: Term, seconds: float | None, progress: Cal
     return replace(network, check=SPOT_CHECKED)
 
 
-def _spot_check(network: Network, target: Term, names: Sequence[str]) -> None:
+def _spot_check(network: Network, target: Term) -> None:
     choose = random.Random(0)
     for trial in range(SPOT_CHECKS):
         reach = (2, 10, 1000)[trial % 3]
-        point = {name: choose.randint(-reach, reach) for name in names}
+        point = {name: choose.randint(-reach, reach) for name in network.inputs}
         if network.evaluate(point) != terms.evaluate([target], point)[0]:
             raise RuntimeError(f"the network built for {network.target} is wrong at {point}")

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
+from tcheck.core.indices import Index, clog3
 from tcheck.core.kernel import Theorem
 from tcheck.theory.extraction import Circuit, Circuits, Extraction
 
@@ -29,6 +30,15 @@ class Plan(NamedTuple):
 @cache
 def _reach(depth: int) -> int:
     return max([piece.inputs * _reach(depth - piece.depth) for piece in PIECES if piece.depth <= depth], default=1)
+
+
+def chapter_depth(inputs: int) -> int:
+    """Corollary 61's bound, for 4 inputs or more."""
+    return clog3(Index(inputs - 2)).constant + 1
+
+
+def tree_depth(inputs: int) -> int:
+    return (inputs - 1).bit_length()
 
 
 def least_depth(inputs: int) -> int:

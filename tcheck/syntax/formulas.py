@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
 from tcheck.core.forms import ONE, Atoms, Form
-from tcheck.core.terms import Rational, Relation, Term, linear, maximum, number, subterms, variable
+from tcheck.core.terms import Rational, Relation, Term, linear, maximum, subterms, variable
 from tcheck.syntax.errors import printable
 from tcheck.syntax.numbers import write_number
 from tcheck.syntax.spelling import GREEK, natural_order
@@ -132,21 +133,21 @@ def chain_of(relations: Sequence[Relation], known: Mapping[Term, Formula] = {}) 
     return join(chains, ", ", r",\quad ")
 
 
-def terms_of(atoms: Atoms, forms: Sequence[Form]) -> list[Term]:
-    """Normal forms as terms again."""
+def terms_of(atoms: Atoms, forms: Sequence[Form], below: int = 1) -> list[Term]:
+    """Normal forms, over a common denominator, as terms again."""
     known = {atom: variable(text) for text, atom in atoms.variables.items()}
 
     def order(pair: tuple[int, int]) -> tuple[object, ...]:
         return pair[1] < 0, pair[0] in atoms.arguments, natural_order(known[pair[0]].name), pair[0]
 
-    def term(form: Form) -> Term:
+    def term(form: Form, below: int = 1) -> Term:
         pairs = sorted([pair for pair in form if pair[0] != ONE], key=order)
-        parts, constant = [(value, known[atom]) for atom, value in pairs], dict(form).get(ONE, 0)
-        return linear(parts, constant) if parts else number(constant)
+        parts = [(Fraction(value, below), known[atom]) for atom, value in pairs]
+        return linear(parts, Fraction(dict(form).get(ONE, 0), below))
 
     for node in atoms.nodes_under(forms):
         known[node] = maximum([term(arg) for arg in sorted(atoms.arguments[node], key=sorted)])
-    return list(map(term, forms))
+    return [term(form, below) for form in forms]
 
 
 def variables_of(roots: Iterable[Term]) -> list[str]:

@@ -46,7 +46,8 @@ def _differ(identity: Equal, values: dict[str, int], clock: Clock) -> Counterexa
     outcome = decide(claim, clock)
     if not isinstance(outcome, Disproved):
         return None
-    return Counterexample.of(claim, {label: outcome.point.get(label, 0) for label, _ in cut}, values)
+    point = {label: outcome.point.get(label, 0) for label, _ in cut}  # the claim may leave some inputs out
+    return Counterexample.of(claim, point, outcome.violation, values)
 
 
 def rejection(error: Rejected, conditions: Sequence[Condition], renderer: Renderer) -> str:

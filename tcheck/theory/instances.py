@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from tcheck.clock import Clock, OutOfTime
@@ -33,7 +32,7 @@ from tcheck.search.links import Link, prove_by_links
 from tcheck.search.points import Refuted
 from tcheck.syntax.errors import InputError
 from tcheck.syntax.formulas import bracketed, chain_of, fill, formulas_of, join, name, signed_sum, terms_of
-from tcheck.theory.extraction import Circuits, Extraction, Witness
+from tcheck.theory.extraction import Circuit, Circuits, Extraction, Witness
 from tcheck.theory.index_formulas import conditions_formula
 from tcheck.theory.integers import fixed, value_of
 from tcheck.theory.notation import numbered, terms_of_function
@@ -143,8 +142,9 @@ class _Instance:
             span: Span = conclusion.children()[1]
             right = [self._combination(span, given)]
         self.claim = Claim(tuple(Relation(one, "==", other) for one, other in zip(left, right)))
-        if len(written := chain_of(self.claim.relations).text) < 1500 and "…" not in written:
-            self.lines.append(Line("Written out:", chain_of(self.claim.relations)))
+        written = chain_of(self.claim.relations)
+        if len(written.text) < 1500 and "…" not in written.text:
+            self.lines.append(Line("Written out:", written))
 
     def _example(self, label: str, function: Function, of: Span | Net) -> tuple[Function, Witness]:
         """An example of an arbitrary member, with its witness."""
@@ -166,7 +166,7 @@ class _Instance:
         witness = extraction.witness(self.theorem, self.values, given)
         shown, maps = [], []
         for position, (weight, circuit) in enumerate(witness, 1):
-            label, entries = name(f"L{position}"), formulas_of([self._term(*entry) for entry in circuit])
+            label, entries = name(f"L{position}"), formulas_of(self._entries(circuit))
             shown.append((weight, fill("%s∘%s", r"%s \circ %s", outer, label)))
             maps.append(Line("", fill("%s(x) = %s", "%s(x) = %s", label, bracketed(join(entries)))))
         self.lines += [Line("The function is the combination", signed_sum(shown)), *maps]
@@ -179,9 +179,7 @@ class _Instance:
 
     def _sum(self, outer: Function, witness: Witness) -> Term:
         evaluation = Evaluation(())
-        parts: list[Any] = [
-            (w, *evaluation.apply(outer, tuple(self._term(*entry) for entry in own))) for w, own in witness
-        ]
+        parts: list[Any] = [(w, *evaluation.apply(outer, self._entries(own))) for w, own in witness]
         return terms.linear(parts)
 
     def counterexample(self, clock: Clock) -> Counterexample | None:
@@ -193,9 +191,7 @@ class _Instance:
                 prove_by_links(self.claim.relations[0], self.links, clock)
                 return None
         outcome = decide(self.claim, clock)
-        return Counterexample.of(self.claim, outcome.point, self.values) if isinstance(outcome, Disproved) else None
+        return Counterexample.of(self.claim, *outcome, self.values) if isinstance(outcome, Disproved) else None
 
-    def _term(self, form: frozenset[tuple[int, int]], below: int) -> Term:
-        (whole,) = terms_of(self.circuits.atoms, [form])
-        parts = [(Fraction(weight, below), arg) for weight, arg in zip(whole.weights, whole.args)]
-        return terms.linear(parts, Fraction(whole.constant, below))
+    def _entries(self, circuit: Circuit) -> tuple[Term, ...]:
+        return tuple(terms_of(self.circuits.atoms, [form], below)[0] for form, below in circuit)
