@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tcheck.core.terms import Claim, Term, subterms
-from tcheck.syntax.reader import Reader
-from tcheck.syntax.smtlib import script
+from tcheck.printing.smtlib import script
+from tcheck.reading.reader import Reader
 
 ANSWERS = {"unsat": "verified", "sat": "failed"}
 

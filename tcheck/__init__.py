@@ -13,16 +13,17 @@ if TYPE_CHECKING:
     from tcheck.api.exercises import exercise
     from tcheck.api.networks import load_network, network
     from tcheck.api.pictures import plot_counterexample, plot_depth, plot_network, plot_regions
+    from tcheck.api.proof_files import recheck
     from tcheck.api.reports import report
     from tcheck.api.spans import span
-    from tcheck.syntax.errors import InputError
-    from tcheck.syntax.expressions import Eq, Max, Min, relu
+    from tcheck.common.errors import InputError
+    from tcheck.reading.sympy_functions import Eq, Max, Min, relu
 
 __version__ = "0.1.0"
 __all__ = [
     "Eq", "InputError", "Max", "Min", "certificate", "claim", "corollary", "exercise", "graph", "lemma",
     "load_network", "network", "plot_counterexample", "plot_depth", "plot_network", "plot_regions", "proposition",
-    "prove", "relu", "remark", "report", "run_all", "span", "theorem",
+    "prove", "recheck", "relu", "remark", "report", "run_all", "span", "theorem",
 ]  # fmt: skip
 
 _HOMES = {
@@ -32,10 +33,11 @@ _HOMES = {
     "api.exercises": "exercise",
     "api.networks": "load_network network",
     "api.pictures": "plot_counterexample plot_depth plot_network plot_regions",
+    "api.proof_files": "recheck",
     "api.reports": "report",
     "api.spans": "span",
-    "syntax.errors": "InputError",
-    "syntax.expressions": "Eq Max Min relu",
+    "common.errors": "InputError",
+    "reading.sympy_functions": "Eq Max Min relu",
 }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import z3
 from hypothesis import strategies as st
 
-from tcheck.syntax.reader import Reader
+from tcheck.reading.reader import Reader
 
 ROOT = Path(__file__).parent.parent
 

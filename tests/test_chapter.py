@@ -10,8 +10,8 @@ from helpers import ROOT
 
 import tcheck
 from tcheck import proofs
-from tcheck.api.collection import Collection
-from tcheck.theory.extraction import Circuits, Extraction
+from tcheck.running.collection import Collection
+from tcheck.running.extraction import Circuits, Extraction
 
 SOME = "For all integers a, b ≥ 0; a + b ≥ 1"
 STATEMENTS = {
@@ -157,7 +157,7 @@ VARIANTS = [
 
 def check_copy(tmp_path, module, number, old="", new=""):
     """The result in a copy of its file, under a new number, resting on the chapter's own results."""
-    source = (ROOT / "proofs" / f"{module}.py").read_text(encoding="utf-8")
+    source = (ROOT / "tcheck" / "proofs" / f"{module}.py").read_text(encoding="utf-8")
     assert old in source
     source = source.replace(old, new).replace("from .definitions", "from tcheck.proofs.definitions")
     source = re.sub(r'((?:result|cited)\(\s*"\w+",\s*)(\d+)', r'\1"copy\2"', source)

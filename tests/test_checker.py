@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tcheck.core import steps, terms
-from tcheck.core.checker import Problem, denial
+from tcheck.core.checker import check
 from tcheck.core.forms import ONE, ZERO, Atoms, combine, minus, times, unit
 from tcheck.core.lattice import bad_vector
+from tcheck.core.problem import Problem, denial
 from tcheck.core.steps import Cancel, Goal, Lattice, Order, Refute
 from tcheck.core.terms import Rejected, check_counterexample, check_obstruction
 from tcheck.search.points import Evaluator
@@ -20,18 +21,18 @@ from tcheck.search.points import Evaluator
 
 class Setup:
     def __init__(self, text):
-        self.problem = Problem(claim_of(text))
+        self.problem = Problem(claim_of(text), Atoms())
         self.atoms, (self.goal,) = self.problem.atoms, self.problem.goals
         self.x, self.y, self.z = (unit(self.atoms.variable(name)) for name in "xyz")
         self.nodes = self.atoms.nodes_under([self.goal.form])
         self.denied = next(iter(denial(self.goal)), None)
 
     def accepts(self, proof):
-        self.problem.check([proof])
+        check(self.problem.claim, steps.Proof(self.atoms.listed(), (proof,)))
 
     def rejects(self, proof, reason):
         with pytest.raises(Rejected, match=reason):
-            self.problem.check([proof])
+            self.accepts(proof)
 
     def drop(self, winner, loser, fact, then, facts=()):
         order = Order(winner, loser, ((fact, 1), ((minus(loser, winner), True), 1)))
@@ -46,7 +47,21 @@ def test_cancel():
 
 def test_each_relation_needs_a_proof():
     with pytest.raises(Rejected, match="each relation"):
-        Problem(claim_of("x == x == y")).check([Cancel()])
+        check(claim_of("x == x == y"), steps.Proof((), (Cancel(),)))
+
+
+def test_a_proofs_table_of_atoms_cannot_redefine_anything():
+    x, y = unit(1), unit(2)
+    for listed, reason in [
+        (("x", "x"), "listed twice"),
+        (("x", frozenset()), "no arguments"),
+        (("x", frozenset([x, unit(2)])), "known atoms"),
+        (("x", frozenset([x, frozenset([(1, 1), (1, 2)])])), "twice"),
+        (("x", frozenset([x, frozenset([(1, 0.5)])])), "integer combination"),
+        (("x", "y", frozenset([x]), frozenset([x, y])), "does not vanish"),
+    ]:
+        with pytest.raises(Rejected, match=reason):
+            check(claim_of("max(x, y) == x"), steps.Proof(listed, (Cancel(),)))
 
 
 def test_unknown_steps_are_not_accepted():

@@ -11,7 +11,7 @@ from helpers import modules_after, process, python
 
 from benchmarks import families
 from tcheck.cli.arguments import KINDS
-from tcheck.syntax import files
+from tcheck.common import writing
 from tcheck.theory import declarations
 
 SLOW = families.median(40)
@@ -23,7 +23,7 @@ def test_importing_is_silent_and_loads_nothing():
 
 def test_prove_on_text_needs_no_heavy_library():
     _, modules = modules_after("prove", "max(x, y) >= x", "--verbose")
-    assert "lark" in modules and not {"sympy", "networkx", "rich", "numpy"} & modules
+    assert "tcheck.reading" in modules and not {"sympy", "networkx", "rich", "numpy"} & modules
 
 
 def test_the_commands_name_every_kind():
@@ -33,7 +33,10 @@ def test_the_commands_name_every_kind():
 @pytest.mark.parametrize("words", [["prove", "-"], ["prove", "--file", "-"]])
 def test_stdin(words):
     ran = process(*words, stdin="\ufeffx ≥ 0\r\n")
-    assert (ran.returncode, ran.stdout) == (1, "failed  x ≥ 0\n  at x = -1:  left = -1, right = 0\n")
+    assert (ran.returncode, ran.stdout) == (
+        1,
+        "failed  x ≥ 0\n  read as x >= 0\n  false at x = -1:  left = -1, right = 0\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +79,7 @@ def test_bad_usage_is_one_message(cli, words):
 def test_files_that_are_not_utf8_or_too_large(cli, tmp_path):
     (tmp_path / "wide.txt").write_text("x >= 0", encoding="utf-16")
     (tmp_path / "large.txt").write_bytes(b" " * 20_000_001)
-    assert "save it as UTF-8" in cli("prove", "--file", "wide.txt").err
+    assert "must be in UTF-8" in cli("prove", "--file", "wide.txt").err
     assert "20 MB" in cli("prove", "--file", "large.txt").err
 
 
@@ -131,5 +134,5 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path, monkeypatch):
     (tmp_path / "out").write_text("old")
     monkeypatch.setattr(os, "replace", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        files.write_whole(tmp_path / "out", "new")
+        writing.write_whole(tmp_path / "out", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -9,6 +9,8 @@ import shutil
 import pytest
 from helpers import ROOT
 
+from tcheck.reading.functions import TABLE
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -50,3 +52,11 @@ def test_the_size_of_the_core_is_as_stated():
     )
     files = (ROOT / "tcheck" / "core").glob("[a-z]*.py")
     assert stated == {path.name: str(lines_of_code(path)) for path in files}
+
+
+def test_the_manual_lists_the_functions_of_the_table():
+    rows = re.findall(
+        r"^\| (`\w.*?) \| ([-a-z, ]+) \| `(.*?)` \| `(.*)` \|$", (ROOT / "docs" / "claims.md").read_text("utf-8"), re.M
+    )
+    listed = [(re.sub("[`,]", "", names), libraries.replace(",", ""), *rest) for names, libraries, *rest in rows]
+    assert listed == [(f.names, f.libraries, f.parameters.replace("|", " or "), f.definition) for f in TABLE]

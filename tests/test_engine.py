@@ -10,15 +10,17 @@ from hypothesis import strategies as st
 
 import tcheck
 from benchmarks import commands, families
-from tcheck.clock import Clock
-from tcheck.core.checker import Problem
-from tcheck.core.forms import ONE
+from tcheck.common.clock import Clock
+from tcheck.core.checker import check
+from tcheck.core.forms import ONE, Atoms
+from tcheck.core.problem import Problem
+from tcheck.core.steps import Proof
 from tcheck.search.cases import CaseSearch
 from tcheck.search.points import Refuted
 from tcheck.search.points import Tester as PointTester
 
 
-@pytest.mark.parametrize("case", cases("everyday") + cases("spellings"), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", cases("everyday") + cases("spellings") + cases("misread"), ids=lambda case: case["id"])
 def test_claims_as_people_write_them(cli, case):
     ran = cli("prove", case["claim"], *[word for text in case["assume"] for word in ("--assume", text)], "--json")
     assert ran.status == {"verified": 0, "failed": 1, "refused": 2}[case["expect"]]
@@ -82,11 +84,12 @@ def test_sums_of_independent_parts_agree_with_z3(f, g, h, sign, assumed):
 @settings(max_examples=150)
 @given(relations(), st.lists(relations(leaves=4), max_size=2), st.booleans())
 def test_each_way_of_splitting_is_complete_alone(claim, assumed, outside_in):
-    problem = Problem(claim_of("".join(f"assume {text}\n" for text in assumed) + claim))
+    problem = Problem(claim_of("".join(f"assume {text}\n" for text in assumed) + claim), Atoms())
     (goal,) = problem.goals
     tester = PointTester(problem.atoms, goal, problem.facts)
     try:
-        problem.check([CaseSearch(problem.atoms, Clock(), tester).run(goal, problem.facts, outside_in)])
+        root = CaseSearch(problem.atoms, Clock(), tester).run(goal, problem.facts, outside_in)
+        check(problem.claim, Proof(problem.atoms.listed(), (root,)))
         assert not satisfiable(*map(z3_value, assumed), z3.Not(z3_value(claim)))
     except Refuted as refuted:
         assert refuted.point[ONE] > 0 and tester.refutes(refuted.point)

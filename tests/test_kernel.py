@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tcheck.proofs.definitions import T, block
 
-from tcheck.clock import Clock
+from tcheck.common.clock import Clock
 from tcheck.core import kernel, steps
 from tcheck.core.indices import Index, clog3, follows, parameter, pow3
 from tcheck.core.language import (
@@ -105,9 +105,7 @@ def test_restate_changes_only_equal_indices():
 
 
 def test_a_lying_search_proves_nothing():
-    def liar(problem):
-        return [steps.Cancel()] * len(problem.goals)
-
+    liar = steps.Prover(lambda claim: steps.Proof((), (steps.Cancel(),) * len(claim.relations)), lambda: None)
     with rejected("does not vanish"):
         kernel.decide(MAX2, Slice(TWO, ZERO, ONE), (("x", ONE), ("y", ONE)), liar)
     with rejected("does not vanish"):
@@ -328,12 +326,3 @@ def test_trap_escaping_generator():
 def test_trap_wrong_inner_class():
     with rejected("escapes"):
         eliminating(kernel.generator(RELU, kernel.assume(Member(L, LINEAR))), inner=AFFINE)
-
-
-def test_the_kernel_has_fourteen_rules():
-    rules = [
-        name
-        for name, value in vars(kernel).items()
-        if getattr(value, "__module__", "") == kernel.__name__ and name[0].islower()
-    ]
-    assert len(rules) == 14

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import tcheck
 from tcheck import Eq, InputError, Max, Min, relu
 from tcheck.core.terms import evaluate
-from tcheck.syntax.formulas import formulas_of
-from tcheck.syntax.reader import Reader
+from tcheck.printing.formulas import formulas_of
+from tcheck.reading.reader import Reader
 
 x, y, z = sympy.symbols("x y z")
 
@@ -44,6 +44,11 @@ def term_of(text):
         ("x_12 + x_{1,2} + x1_2", "x12 + 2*x_1_2"),
         ("x\u00a0–\u2009y\u200b × 2", "x - 2*y"),
         ("max(x)", "x"),
+        ("0xFF + 0b11 + 1_000 + 1.5f + 0f", "1259.5"),
+        ("max(x, -inf) + min(y, ∞) + torch.clamp(z, max=0) + np.clip(z, a_min=0, a_max=None)", "x + y + z"),
+        ("np.max([x, y]) + torch.min(x, y) + max((x, y)) + Min[{x, y}]", "2*x + 2*y"),
+        ("𝑥 + ｙ", "x + y"),
+        ("[x]^+ + [x + y]", "relu(x) + x + y"),
         ("|2|x| - 1| + |3 - 2 |y| - 1|", "abs(2*abs(x) - 1) + abs(2 - 2*abs(y))"),
         (r"\frac{x}{2}^+ + \frac{3}{2}^2", "relu(x)/2 + 9/4"),
         (r"np.maximum(x, y) + torch.relu(z) + {\rm min}(x, y)", "x + y + relu(z)"),
@@ -66,16 +71,48 @@ def test_spellings(spelt, plain):
         ("x/2(y + 1) == x", "1, column 4", "two readings"),
         (r"2\frac12 x == x", "1, column 2", "mixed number"),
         ("1 000 x == x", "1, column 3", "operator is missing"),
-        ("x >= 1 && y >= 0", "1, column 11", "side by side"),
+        (r"x \le 1 \quad -1 \le x", "1, column 15", "two formulas"),
+        (r"x \le 1 \;\; -1 \le x", "1, column 14", "two formulas"),
+        ("x <= 1   -1 <= x", "1, column 10", "two formulas"),
+        (r"$x \le 1$ $-1 \le x$", "1, column 12", "two formulas"),
+        (r"\begin{align} x &\le 1 & -1 &\le x \end{align}", "1, column 26", "two formulas"),
+        (r"x = \begin{array}{c} a \\ -b \end{array}", "1, column 5", "matrix"),
+        (r"\max(a \\ -b, 0) \ge 0", "1, column 8", "another row"),
+        ("x >= 1 y >= 1", "1, column 8", "side by side"),
+        ("relu(x) >= 0 everywhere", "1, column 14", "words"),
+        ("x & -x == 0", "1, column 3", "bit operation"),
+        ("~x == x", "1, column 1", "bit operation"),
+        ("np.maximum(x, 2^3) >= 8", "1, column 16", "bit operation"),
+        ("x // 2 <= x", "1, column 3", "floor"),
+        ("max($1, $2) == $2", "1, column 5", "whole formula"),
+        ("[x + y] >= [x] + [y]", "1, column 12", "integer or fractional part"),
+        ("||x + y|| <= |x| + |y|", "1, column 1", "norm"),
+        ("max(x, 1,500) >= 500", "1, column 9", "thousands"),
+        ("max(0.5f, f) >= f", "1, column 5", "may be a number"),
+        ("min(x, 1u) <= 1", "1, column 8", "machine number"),
+        ("0x1 + x1 == x1", "1, column 1", "may be a number"),
+        ("x + inf >= x", "1, column 3", "no bound"),
+        ("max(x, None) >= x", "1, column 1", "no bound"),
+        ("max(x, np.nan) >= x", "1, column 8", "not a rational number"),
+        ("np.pi >= 3", "1, column 1", "not a rational number"),
+        ("x.max() >= x", "1, column 7", "argument is missing"),
+        ("x.max(y) >= x", "1, column 1", "methods"),
+        ("torch.max(x, 1) >= 1", "1, column 1", "axis"),
+        ("np.maximum(x, y, z) >= z", "1, column 1", "takes 2 arguments"),
+        ("max(x, y, key=abs) >= x", "1, column 1", "keyword"),
+        ("max(abs(v)) == abs(max(v))", "1, column 1", "vector"),
+        ("assume v >= 0\nmax(v) == min(v)", "2, column 1", "vector"),
+        (r"\max\{x_i\} = x_i", "1, column 1", "vector"),
+        (r"x \text{ + 1} = x", "1, column 3", "only a name"),
         (r"x \ge 1 \quad y \ge 0", "1, column 15", "side by side"),
         (r"$x \ge 1$ $y \ge 0$", "1, column 12", "side by side"),
-        (r"x \ge 1 \text{ always}", "1, column", "side by side"),
+        (r"x \ge 1 \text{ always}", "1, column", "words"),
         ("max(1\n y) >= 0", "2, column 2", "side by side"),
         ("2. |x| >= 2x", "1, column 4", "side by side"),
         ("|x| >= |y| (2)", "1, column 12", "label"),
         ("(2.1) |x| >= 2x", "1, column 7", "label"),
         (r"\begin{cases} x \end{cases} >= 0", "1, column 1", "not part of"),
-        (r"\max_{i} x_i \ge x_1", "1, column 2", "over an index"),
+        (r"\max_{i} x_i \ge x_1", "1, column 1", "over an index"),
         ("x^{-} >= 0", "1, column 2", "relu(-x)"),
         ("|2| x | - 1| >= 0", "1, column 5", "two ways"),
         ("|2|-x| - 1| >= 0", "1, column 6", "two ways"),
@@ -87,7 +124,7 @@ def test_spellings(spelt, plain):
         ("x_1x_2 >= 0", "1, column 4", "product of variables"),
         ("1/x >= 0", "1, column 2", "quotient by a variable"),
         ("x != y", "1, column 3", "not equal"),
-        ("x > 0 and y > 0", "1, column 7", "one claim a line"),
+        ("x > 0 where y > 0", "1, column 7", "one claim a line"),
         ("x >= 0\nmax(x, y] >= 0", "2, column 9", "does not match"),
         ("x) >= 0", "1, column 2", "closes nothing"),
         ("x >=", "1, column 5", "stops here"),
@@ -103,7 +140,7 @@ def test_spellings(spelt, plain):
         ("f := f + 1\nf >= 0", "1, column 1", "define it first"),
         ("g := f\nf := x\ng >= 0", "2, column 1", "define it first"),
         ("f := x + 1\nf(2) >= 0", "2, column 2", "takes no arguments"),
-        ("f(x) := x", "1, column 1", "NAME := expression"),
+        ("f(x) := x", "1, column 6", "NAME := expression"),
         ("x >= 0\nassume x >= 1", "2, column 1", "move this one up"),
         ("0^0 == 1", "1, column", "power of zero"),
         ("__import__('os') == 0", "1, column", ""),
@@ -253,3 +290,14 @@ def test_signs_on_symbols_are_assumptions(sign, holds):
 def test_sympy_that_is_refused(claim, named):
     with pytest.raises(InputError, match=named):
         tcheck.prove(claim)
+
+
+def test_letters_in_other_fonts_are_other_names():
+    for other in ("𝐱", "𝔁", "𝕩"):
+        assert tcheck.prove(f"x == {other}").status == "failed"
+
+
+def test_a_line_of_a_span_that_starts_with_a_minus(cli):
+    assert cli("span", "|x|\nrelu(x)\n-x", "--json").json["coefficients"] == ["2", "1"]
+    assert cli("span", "|x|\n2relu(x)\n  - x", "--json").json["coefficients"] == ["1"]
+    assert "may continue" in cli("span", "|x|\nrelu(x)\n- x").err

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 
 import tcheck
 from benchmarks import families
-from tcheck.clock import Clock
+from tcheck.common.clock import Clock
 from tcheck.networks import building, rewriting, shortening
 from tcheck.search.points import Refuted
 
@@ -71,7 +71,7 @@ def test_a_spot_check_is_not_called_a_proof(cli):
 def test_a_wrong_network_passes_no_check(dent):
     target = claim_of(f"max(x1, ..., x5) + {dent} == 0").relations[0].left
     with pytest.raises(RuntimeError, match="is wrong"):
-        building.checked(replace(tcheck.network(5)), target, None, None)
+        building.checked(replace(tcheck.network(5)), target, Clock(), patient=False)
 
 
 def test_a_wrong_rewriting_is_not_accepted(monkeypatch):
@@ -187,3 +187,10 @@ def test_a_bad_file_is_named(tmp_path, change, message):
     (tmp_path / "net.json").write_text(json.dumps(data | change))
     with pytest.raises(tcheck.InputError, match=message):
         tcheck.load_network(tmp_path / "net.json")
+
+
+def test_a_network_too_wide_for_dense_matrices_runs_as_onnx(tmp_path):
+    tcheck.network(10_000).save(tmp_path / "net.onnx")
+    batch = numpy.random.default_rng(0).integers(-(10**5), 10**5, (3, 10_000)).astype("float32")
+    (output,) = onnxruntime.InferenceSession(tmp_path / "net.onnx").run(None, {"input": batch})
+    assert output.ravel().tolist() == batch.max(axis=1).tolist() and (tmp_path / "net.onnx").stat().st_size < 2 * 10**8

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 from helpers import ROOT
@@ -9,10 +10,13 @@ import tcheck
 from benchmarks import claims, families
 
 
+def copied(tmp_path):
+    ignored = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__")
+    return shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
+
+
 def test_the_wheel_holds_everything_and_runs_anywhere(tmp_path):
-    source = shutil.copytree(
-        ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
-    )
+    source = copied(tmp_path)
     subprocess.run(
         [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", source, "--wheel-dir", tmp_path], check=True
     )
@@ -41,4 +45,21 @@ def test_the_benchmark_runs_and_notices_a_wrong_verdict(tmp_path, capsys, monkey
     (tmp_path / "claim.txt").write_text(families.relu_tree(2))
     assert claims.compare({"tree": tmp_path / "claim.txt"}, list(claims.PEERS), 30)
     assert not claims.compare({"false-tree": tmp_path / "claim.txt"}, [], 30)
-    assert "wrong" in capsys.readouterr().out and len(families.claims(families.CORPUS)) == 21
+    assert "wrong" in capsys.readouterr().out
+
+
+def test_python_in_the_clones_root_finds_the_chapter():
+    """With no site folder's editable finder to help, as after a plain `pip install .`."""
+    program = f"import sys; sys.path += {sys.path!r}; import tcheck; print(tcheck.theorem(60).status, tcheck.__file__)"
+    shown = subprocess.run([sys.executable, "-S", "-c", program], cwd=ROOT, capture_output=True, text=True).stdout
+    assert shown.startswith(f"verified {ROOT.resolve()}")
+
+
+def test_the_source_distribution_holds_all_that_the_tests_need(tmp_path):
+    source = copied(tmp_path)
+    program = "from setuptools import build_meta; build_meta.build_sdist('dist')"
+    subprocess.run([sys.executable, "-c", program], cwd=source, check=True, capture_output=True)
+    with tarfile.open(*source.glob("dist/*.tar.gz")) as archive:
+        held = {name.partition("/")[2] for name in archive.getnames()}
+    needed = [path for folder in ("tests", "benchmarks", "examples", "docs") for path in (source / folder).rglob("*")]
+    assert {"test.sh", *[path.relative_to(source).as_posix() for path in needed]} <= held

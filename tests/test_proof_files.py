@@ -4,10 +4,14 @@ import json
 import random
 
 import pytest
+import sympy
 from helpers import ROOT, cases, claim_of, modules_after
 
+import tcheck
 from benchmarks import families, peers
-from tcheck.syntax.smtlib import script
+from tcheck.printing.smtlib import script
+from tcheck.proof_files.claims import TermWriter
+from tcheck.reading.reader import Reader
 
 TRUE = {
     case["id"]: "".join(f"assume {a}\n" for a in case["assume"]) + case["claim"]
@@ -22,20 +26,73 @@ def test_a_saved_proof_is_replayed(cli, name):
     proved = cli("prove", TRUE[name], "--proof", "p.json", "--verbose")
     replayed = cli("recheck", "p.json")
     assert proved.status == replayed.status == 0
-    assert proved.out.splitlines()[0] in replayed.out
+    assert cli("recheck", "p.json", "--json").json["results"][0]["reading"] == tcheck.prove(TRUE[name]).reading
 
 
-def test_a_file_of_version_1_with_every_step_still_opens(cli):
-    path = ROOT / "tests" / "data" / "proof-v1.json"
-    used = {step[0] for proof in json.loads(path.read_text())["proofs"] for step in proof["steps"]}
-    assert len(used) == 10 and cli("recheck", path).status == 0
+VERSION_1 = [json.loads((ROOT / "tests" / "data" / "proof-v1.json").read_text()), *cases("proofs-v1")]
+
+
+@pytest.mark.parametrize("data", VERSION_1, ids=lambda data: data["text"][:30])
+def test_a_file_of_version_1_opens_and_shows_what_it_proves(tmp_path, data):
+    (tmp_path / "old.json").write_text(json.dumps(data))
+    verdicts = tcheck.recheck(tmp_path / "old.json")
+    assert verdicts and len(verdicts) == len(data["proofs"])
+    for verdict in verdicts:
+        assert tcheck.prove(verdict.reading)
+        verdict.save_proof(tmp_path / "new.json")
+        assert tcheck.recheck(tmp_path / "new.json")[0].reading == verdict.reading
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "assumptions"),
+    [
+        ("|x| − x ≥ 0", "|x| − x ≥ 0", []),
+        ("np.max(x + y) == np.max(x) + np.max(y)", "x + y == x + y", []),
+        ("x == 0", "x == 0", ["x <= 0 <= x"]),
+        ("torch.max(x, 0) == relu(x)", "max(x, 0) == relu(x)", []),
+    ],
+)
+def test_a_version_1_text_is_shown_only_if_it_still_means_the_same(tmp_path, text, claim, assumptions):
+    (tmp_path / "old.json").write_text(json.dumps(next(data for data in VERSION_1 if data["text"] == text)))
+    (verdict,) = tcheck.recheck(tmp_path / "old.json")
+    assert (verdict.claim, verdict.assumptions) == (claim, assumptions)
+
+
+@pytest.mark.parametrize("text", ["x == y", "x*y == 0", "max(x", "", "x", "x1 + ... + x99999999999 == 0", 7])
+def test_a_version_1_file_with_another_text_is_not_verified(cli, tmp_path, text):
+    (tmp_path / "old.json").write_text(json.dumps(VERSION_1[-1] | {"text": text}))
+    assert cli("recheck", "old.json").status in (1, 2)
+
+
+def test_saving_and_rechecking_from_python(tmp_path):
+    odd = sympy.Symbol("net income")
+    tcheck.prove(tcheck.relu(odd) >= odd, odd <= 3).save_proof(tmp_path / "p.json")
+    (verdict,) = tcheck.recheck(tmp_path / "p.json")
+    assert verdict.reading == 'assume Symbol("net income") <= 3\nrelu(Symbol("net income")) >= Symbol("net income")'
+    with pytest.raises(tcheck.InputError, match="no proof to save"):
+        tcheck.prove("x >= 0").save_proof(tmp_path / "q.json")
+
+
+def test_a_deep_proof_with_long_numbers_is_read_back(tmp_path):
+    chain = "".join(f"a{i + 1} := |a{i} - 1|\n" for i in range(1500))
+    for text in (chain + "a1500 >= 0", "assume y/1e3999 >= x >= 1e3999\ny >= 0"):
+        tcheck.prove(text).save_proof(tmp_path / "p.json")
+        assert tcheck.recheck(tmp_path / "p.json")
 
 
 def test_recheck_shows_definitions_and_assumptions_and_needs_no_search(cli):
     cli("prove", "f := max(x, y)\nf == x", "--assume", "x >= y", "--proof", "p.json")
     shown, modules = modules_after("recheck", "p.json")
     assert shown == ["f := max(x, y)", "verified  f == x", "  assuming x >= y", "  variables: x, y"]
-    assert "tcheck.core.checker" in modules and "tcheck.search" not in modules
+    assert "tcheck.core.checker" in modules and not {"tcheck.search", "tcheck.reading.parser", "z3"} & modules
+
+
+def restate(data, text):
+    """Put another claim in the place of the one that was proved."""
+    (written,) = Reader().claims(text)
+    table = TermWriter([written])
+    data.update(terms=table.terms, names=table.names)
+    data["proofs"][0].update(table.claim(written))
 
 
 @pytest.fixture
@@ -64,14 +121,16 @@ def test_a_proof_that_is_cut_short_is_rejected(cli, saved, tmp_path):
     "text", [families.nine_terms("R23"), families.nine_terms() + " + 1", "max(x, y) >= x", families.steps(2)]
 )
 def test_a_proof_of_another_claim_is_rejected(saved, text):
-    ran = saved(lambda data: data.update(text=text))
+    ran = saved(lambda data: restate(data, text))
     assert ran.status == 1 and "the proof is rejected" in ran.out
 
 
 def test_a_proof_cannot_shed_or_contradict_its_assumptions(cli, tmp_path):
     cli("prove", "max(x, y) == x", "--assume", "x >= y", "--proof", "p.json")
-    for assume in ([], ["x >= y", "x < y"]):
-        (tmp_path / "q.json").write_text(json.dumps(json.loads((tmp_path / "p.json").read_text()) | {"assume": assume}))
+    for assumed in ("", "assume x >= y\nassume x < y\n"):
+        data = json.loads((tmp_path / "p.json").read_text())
+        restate(data, assumed + "max(x, y) == x")
+        (tmp_path / "q.json").write_text(json.dumps(data))
         assert cli("recheck", "q.json").status == 1
 
 
@@ -84,10 +143,28 @@ def test_an_altered_proof_never_crashes_and_never_proves_a_false_claim(saved, se
         ):
             part = inner
         part[position] = choose.choice([0, 1, 7, -1, 10**9, "0", "-1", "2", "x1", [], None, True, 0.5, {}, "cancel"])
-        data["text"] = text
+        restate(data, text)
 
     assert saved(lambda data: alter(data, families.nine_terms())).status in (0, 1, 2)
     assert saved(lambda data: alter(data, families.nine_terms("R23"))).status in (1, 2)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_with_altered_terms_whatever_is_verified_is_true_as_shown(saved, seed):
+    def alter(data):
+        choose = random.Random(seed)
+        entry = choose.choice(data["terms"])
+        entry[choose.randrange(len(entry))] = choose.choice(
+            [0, 3, 10**9, "x1", "min", "sum", "1", [], [["2", 0]], None]
+        )
+
+    ran = saved(alter)
+    assert ran.status in (1, 2) or tcheck.prove(ran.out.replace("verified", "").partition("variables:")[0])
+
+
+@pytest.mark.parametrize("names", [{"x1": 9}, {"x_1": 9}, {"max": 9}, {"1 + 1": 9}, {"α": 9, "alpha": 8}, []])
+def test_a_name_cannot_make_a_term_look_like_another(saved, names):
+    assert saved(lambda data: data.update(names=names)).status == 2
 
 
 def test_an_altered_multiplier_is_rejected(saved):
@@ -99,7 +176,7 @@ def test_an_altered_multiplier_is_rejected(saved):
 
 
 def test_other_formats_and_newer_versions_are_refused_by_name(saved):
-    assert "tcheck-proof version 2" in saved(lambda data: data.update(version=2)).err
+    assert "tcheck-proof version 3" in saved(lambda data: data.update(version=3)).err
     assert "not a tcheck-proof file" in saved(lambda data: data.update(format="tcheck-network")).err
 
 

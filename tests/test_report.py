@@ -100,3 +100,14 @@ def test_the_handout_compiles(cli, tmp_path, awkward, which):
     ran = subprocess.run(command, capture_output=True, errors="replace")
     assert ran.returncode == 0, ran.stdout[-1500:]
     assert (tmp_path / "handout.pdf").stat().st_size > 10_000
+
+
+def test_control_characters_reach_no_page(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from tcheck.theory import *\nimport sympy, tcheck\nTEXT = 'a\\x00\\x1b\\u202e'\nx = sympy.Symbol(TEXT)\n"
+        "@result('lemma', 'a', TEXT, claim=tcheck.Eq(x, x), remark=TEXT)\ndef one():\n    raise ValueError(TEXT)\n"
+    )
+    results = tcheck.report(tmp_path / "r.html", files=[tmp_path / "own.py"])
+    graph = tcheck.graph(files=[tmp_path / "own.py"])
+    for page in ((tmp_path / "r.html").read_text("utf-8"), results._repr_html_(), graph._repr_html_()):
+        assert not {"\x00", "\x1b", "\u202e"} & set(page)

@@ -201,3 +201,82 @@ def test_the_graph(cli):
 def test_numbers_that_are_not_results(cli, number, message):
     ran = cli("lemma", number)
     assert ran.status == 2 and message in ran.err
+
+
+@pytest.mark.parametrize(
+    ("given", "depth", "needs"),
+    [
+        ("2 * n >= 3 * 3**n - 3", "n + 1", "n ≥ 0"),
+        ("3**n >= 1", "n + 2", "n ≥ 0"),
+        ("3**n >= 3", "n", "n ≥ 0"),
+        ("n >= clog3(n) + 1", "n", "n ≥ 1"),
+        ("n >= 0, 3 ** (3**n - 2) >= 1", "n + 1", "3^n ≥ 2"),
+        ("n >= 1, 3 ** (3**n - 1) >= 1", "n", None),
+    ],
+)
+def test_a_power_cannot_vouch_for_itself(cli, own, given, depth, needs):
+    stated = f"'T', given=[{given}], claim=member(MAX[2], ReLU(2, {depth}))"
+    proved = cli("lemma", "A", "--file", own(extra=f"result('lemma', 'A', {stated}, uses=[12])(lambda two: two())\n"))
+    citing = f"cited('lemma', 'C', {stated})\nresult('lemma', 'A', {stated}, uses=['C'])(lambda c: c())\n"
+    cited = cli("lemma", "A", "--file", own(extra=citing))
+    assert (proved.status, cited.status) == ((1, 2) if needs else (0, 0))
+    assert not needs or (f"needs {needs}" in proved.out and f"needs {needs}" in cited.err)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        *[f"define({name!r}, [x], x)" for name in ("MAX_n", "MAXn", "max_k", "ReLU_n_1", "CPWL", "ＭＡＸ_n", "F + G")],
+        "arbitrary(ReLU(1, 1), 'MAX_n')",
+        "member(MAX[2], ReLU(2, parameters('n-1')))",
+        "from sympy import Dummy\nmember(MAX[2], ReLU(2, Dummy('n')))",
+        "from sympy import Dummy\nimplies(Eq(Max(Dummy('x'), Dummy('x')), x))",
+        "implies(Eq(Max(x, symbols('x', real=True)), x))",
+        "implies(Eq(symbols('x1'), symbols('x_1')))",
+        "function([x], symbols('x', real=True))",
+        "implies(Eq(Max(vector('x', 1)), x))",
+    ],
+)
+def test_a_borrowed_or_shared_name_is_refused(cli, own, extra):
+    ran = cli("run-all", own(("A", [], "identity()"), extra=extra + "\n"))
+    assert ran.status == 2 and "name" in ran.err
+
+
+def test_a_name_of_ones_own_is_defined_beside_the_statement(own):
+    extra = """
+    M = define("M", symbols("x1:6"), 0)
+    odd = symbols("x+y")
+    result("lemma", "A", "T", claim=member(M, ReLU(5, 0)))(lambda: network(Eq(M(symbols("x1:6")), 0)))
+    result("lemma", "B", "T", claim=Eq(Max(odd, odd), odd))(lambda: identity())
+    """
+    first, second = tcheck.run_all(own(extra=extra))
+    assert first and first.statement == "M' ∈ ReLU_{5,0}" and "where M'(x1, x2, x3, x4, x5) = 0" in repr(first)
+    assert second.statement.endswith('= Symbol("x+y")')
+
+
+def test_every_view_shows_every_hypothesis(cli, own):
+    extra = """
+    shallow = member(MAX[3], ReLU(3, 1))
+    result("lemma", "A", "T", uses=[12], claim=member(MAX[2], ReLU(2, 3 ** (2 * n))).where(n >= 7))(lambda two: two())
+    result("lemma", "B", "T", claim=implies(shallow, shallow))(lambda: suppose(shallow))
+    """
+    path = own(extra=extra)
+    results = tcheck.run_all(path)
+    for view in (cli("run-all", path).out, repr(results)):
+        assert "n≥7" in view.replace(" ", "") and "MAX_3 ∈ ReLU_{3,1}" in view
+    assert results[1].statement == "For all integers n ≥ 7:\nMAX_2 ∈ ReLU_{2,3^(2n)}"
+    assert "in Z[1/2]" in cli("remark", 1, "--at", "n=3").out.partition("At n = 3")[2]
+
+
+def test_an_alias_hides_no_result(cli, own):
+    for alias, words in [("claim 5", ["claim", 5]), ("theorem 60", ["theorem", 60]), ("lemma 60", ["lemma", 60])]:
+        path = own(extra=f"result('lemma', 'A', 'T', alias={alias!r}, claim=TRUE)(lambda: identity())\n")
+        ran = cli(*words, "--file", path)
+        assert ran.status == 2 and "Lemma A" in ran.err
+    path = own(extra="result('theorem', 1, 'Mine', claim=Eq(x, y))(lambda: identity())\n")
+    assert cli("theorem", 1, "--file", path).out.startswith("Theorem 1  failed: false  Mine")
+
+
+def test_a_long_chain_of_results_is_all_shown(cli, own):
+    path = own(("r0", [], "identity()"), *[(f"r{i}", [f"r{i - 1}"], "used[0]()") for i in range(1, 1100)])
+    assert cli("graph", "r1099", "--file", path).out.splitlines()[-1].endswith("Lemma r0  Title")

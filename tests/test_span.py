@@ -5,9 +5,9 @@ import sympy
 from helpers import expressions, python_value
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tcheck.proofs import P1, P2, P3, P4, R13, R14, R23, R24, Q
 
 import tcheck
+from tcheck.proofs import P1, P2, P3, P4, R13, R14, R23, R24, Q
 
 NINE = [P1, P2, P3, P4, Q, R13, R14, R23, R24]
 MAX5 = "max(x1, ..., x5)"

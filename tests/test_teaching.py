@@ -9,11 +9,11 @@ import nbformat
 import pytest
 import sympy
 from helpers import ROOT
-from tcheck.proofs import P2, T
 
 import tcheck
 from benchmarks.families import certificate
 from tcheck import Eq, Max, relu
+from tcheck.proofs import P2, T
 
 x, y = sympy.symbols("x y")
 x1, x2, x3, x4, x5 = sympy.symbols("x1:6")

@@ -1,12 +1,15 @@
 """The chapter's results, and results of one's own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, Protocol
 
-from tcheck.api.collection import Collection, Source, results_of
-from tcheck.clock import DEFAULT_TIMEOUT
+from tcheck.common.clock import DEFAULT_TIMEOUT, Clock
+from tcheck.common.errors import InputError
+from tcheck.display.statements import result_of
 from tcheck.results import Graph, Result, Results
-from tcheck.syntax.errors import InputError
+from tcheck.running.collection import Collection, Source
+from tcheck.running.runner import Checked
 from tcheck.theory.declarations import KINDS
 
 
@@ -30,11 +33,26 @@ def up_to(
         raise InputError(f"{declaration.name} is cited, not checked; see it under {' or '.join(users) or 'its users'}")
     checked = collection.check([declaration.id], timeout)
     results = results_of(checked)
-    if at is not None:
-        from tcheck.api.instances import instance_of  # with the networks, which a plain check does not need
-
-        results[-1] = instance_of(checked[-1], at, timeout)
+    if at is not None and results[-1]:
+        results[-1] = _instance_of(checked[-1], at, Clock(timeout))
     return results
+
+
+def results_of(checked: Iterable[Checked]) -> Results:
+    return Results(Result.of(result_of(each)) for each in checked if each.declaration.proof)
+
+
+def _instance_of(checked: Checked, at: Mapping[Any, int], clock: Clock) -> Result:
+    # These bring the networks, which a plain check does not need.
+    from tcheck.display.instances import instance_result
+    from tcheck.display.network_instances import with_network
+    from tcheck.running.instances import instance
+
+    if not all(isinstance(value, Integral) for value in at.values()):
+        raise InputError("the parameters of an instance are integers, as in at={'a': 1, 'b': 2}")
+    found = instance(checked, {str(name): int(value) for name, value in at.items()}, clock)
+    result = instance_result(checked, found)
+    return Result.of(with_network(result, found.parts[-1], clock) if found.parts else result)
 
 
 class Lookup(Protocol):
@@ -69,4 +87,5 @@ lemma, theorem, corollary, proposition, claim, remark = map(_lookup, KINDS)
 def graph(number: int | str | None = None, *, files: Sequence[Source] = ()) -> Graph:
     """The dependency graph, or the part that one result rests on. Nothing is checked."""
     collection = Collection(files)
-    return collection.dependencies.outline(collection.wanted if number is None else [collection.find("", number).id])
+    wanted = collection.wanted if number is None else [collection.find("", number).id]
+    return Graph.of(collection.dependencies.outline(wanted))

@@ -5,18 +5,18 @@ from fractions import Fraction
 from types import ModuleType
 from typing import Any
 
-from tcheck.api.inputs import Inputs
-from tcheck.clock import Clock, OutOfTime
-from tcheck.core.terms import number
+from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.errors import InputError
+from tcheck.common.extras import optional
 from tcheck.networks.model import Network
-from tcheck.results import Result, Verdict
-from tcheck.syntax.errors import InputError
-from tcheck.syntax.extras import optional
-from tcheck.syntax.formulas import variables_of
-from tcheck.syntax.from_sympy import exact_number
-from tcheck.syntax.substitution import substituted
+from tcheck.printing.formulas import formulas_of, variables_of
+from tcheck.reading.foreign_numbers import exact_number
+from tcheck.reading.inputs import Inputs
+from tcheck.reading.substitution import substituted
+from tcheck.records import Result, Verdict
 
 MOST_DRAWN_NEURONS = 200
+DRAWING_SECONDS = 30
 
 
 def _plots() -> ModuleType:
@@ -39,7 +39,8 @@ def plot_counterexample(failed: Verdict | Result, *, along: Any = None) -> Any:
 
 def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequence[Any] = (-2, 2)) -> Any:
     """The linear regions of a function on a square. `at` fixes all its variables but two."""
-    text, term = Inputs().expression(expression)
+    inputs = Inputs()
+    text, term = inputs.expression(expression)
     fixed = {str(name): exact_number(value) for name, value in at.items()}
     names = variables_of([term])
     free = [name for name in names if name not in fixed]
@@ -50,10 +51,12 @@ def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequenc
     low, high = (Fraction(exact_number(end)) for end in limits)
     if low >= high:
         raise InputError("limits must be (low, high), with low < high")
-    title = text + (f"\nat {', '.join(f'{name} = {value}' for name, value in fixed.items())}" if fixed else "")
-    plane = substituted(term, {name: number(value) for name, value in fixed.items()})
+    title = (text or formulas_of([term])[0].text) + (
+        f"\nat {', '.join(f'{name} = {value}' for name, value in fixed.items())}" if fixed else ""
+    )
+    plane = substituted(term, fixed, inputs.reader.scope)
     try:
-        return _plots().regions(title, plane, free, low, high, Clock(30))
+        return _plots().regions(title, plane, free, low, high, Clock(DRAWING_SECONDS))
     except OutOfTime:
         raise InputError("the function has too many regions to draw; narrow the limits") from None
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from tcheck import __version__
-from tcheck.clock import DEFAULT_TIMEOUT
-from tcheck.syntax.errors import InputError
+from tcheck.common.clock import DEFAULT_TIMEOUT
+from tcheck.common.errors import InputError
 
 KINDS = ("lemma", "theorem", "corollary", "proposition", "claim", "remark")
 _SHIELD = "\0"  # no real argument holds it
@@ -15,8 +15,9 @@ _SHIELD = "\0"  # no real argument holds it
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        message = message.replace(_SHIELD, "").replace(repr(_SHIELD).strip("'"), "")
         hint = "; put an expression in quotes" if message.startswith("unrecognized") else ""
-        raise InputError(f"{message.replace(_SHIELD, '')}{hint}. See {self.prog} --help")
+        raise InputError(f"{message}{hint}. See {self.prog} --help")
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -60,7 +61,7 @@ def _values(text: str) -> dict[str, int]:
 
 
 def _timeout(parser: _Parser, default: float | None = DEFAULT_TIMEOUT, about: str = "") -> None:
-    about = about or "the time limit for each claim (default: 60)"
+    about = about or "the time limit for each claim, reading included (default: 60)"
     parser.add_argument("--timeout", type=_seconds, default=default, metavar="SECONDS", help=about)
 
 
@@ -94,8 +95,8 @@ def _prove(parser: _Parser) -> None:
     parser.add_argument("--file", metavar="FILE", help="definitions, assumptions and claims; - reads stdin")
     parser.add_argument("--assume", action="append", default=[], metavar="CLAIM", help="may be given several times")
     parser.add_argument("--verbose", action="store_true", help="show the cases, or the values of the named terms")
-    parser.add_argument("--proof", metavar="OUT", help="save the proof, for tcheck recheck")
-    parser.add_argument("--smtlib", metavar="OUT", help="save the problem, for another solver")
+    parser.add_argument("--proof", metavar="OUT", help="save the proof, for tcheck recheck; - is stdout")
+    parser.add_argument("--smtlib", metavar="OUT", help="save the problem, for another solver; - is stdout")
     _timeout(parser)
 
 
@@ -114,7 +115,7 @@ def _span(parser: _Parser) -> None:
 def _network(parser: _Parser) -> None:
     parser.add_argument("target", metavar="N|EXPRESSION", help="N for the maximum of N numbers; - reads stdin")
     parser.add_argument("--output", metavar="FILE", help="save the weights, as .json (exact) or .onnx (float32)")
-    _timeout(parser, None, "the time for rewriting (default: 60), and for a proof from the weights (default: a few)")
+    _timeout(parser, None, "the time for rewriting (default: 60) and a proof from the weights (default: a few)")
 
 
 def _report(parser: _Parser) -> None:

@@ -7,8 +7,11 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from tcheck.cli.output import exit_status, print_json, print_text, progress, remark
-from tcheck.syntax.errors import InputError, printable
-from tcheck.syntax.files import name_of, read_text, write_whole
+from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.errors import InputError, printable
+from tcheck.common.files import name_of, read_text
+from tcheck.common.writing import require_writable, write_whole
+from tcheck.display.plain import text_of
 
 
 def run_all(options: Namespace) -> int:
@@ -55,57 +58,68 @@ def graph(options: Namespace) -> int:
 
 
 def prove(options: Namespace) -> int:
-    from tcheck.api.claims import judge
-    from tcheck.syntax.reader import Reader
+    from tcheck.deciding import unread, verdict_on
+    from tcheck.reading.inputs import Inputs
 
     if (options.claim is None) == (options.file is None):
         raise InputError('give one claim in quotes, such as "max(x, y) >= x", or --file FILE')
+    _check_outputs(options)
     path = "-" if options.claim == "-" else options.file
-    named = [os.path.realpath(file) for file in (options.file, options.proof, options.smtlib) if file]
-    if len(set(named)) < len(named):
-        raise InputError("--file, --proof and --smtlib must name different files")
     text = options.claim if path is None else read_text(path)
-    claims = Reader().claims(text, "" if path is None else name_of(path), options.assume)
-    if options.smtlib:
-        from tcheck.syntax.smtlib import script
-
-        write_whole(options.smtlib, "(reset)\n".join(script(written.claim) for written in claims))
     with progress("searching for a proof") as update:
-        verdicts = [judge(written, options.timeout, update) for written in claims]
-    if options.proof and all(verdicts):
-        from tcheck.api.saved_proofs import save_proofs
+        clock, verdicts = Clock(options.timeout, update), []
+        try:
+            claims = Inputs(clock).claims(text, options.assume, "" if path is None else name_of(path))
+        except OutOfTime:
+            claims, verdicts = [], [unread(text)]
+        if options.smtlib and claims:
+            from tcheck.printing.smtlib import script
 
-        save_proofs(options.proof, text, options.assume, verdicts)
+            write_whole(options.smtlib, "(reset)\n".join(script(written.claim) for written in claims))
+        for written in claims:
+            verdicts.append(verdict_on(written, clock))
+            clock.restart()
+    if options.proof and all(verdicts):
+        from tcheck.proof_files.saving import save
+
+        save(options.proof, verdicts)
     elif options.proof:
         remark(f"{printable(options.proof)} is not written: a proof is saved only when every claim is verified")
-    return _report_verdicts(verdicts, options, options.verbose)
+    with redirect_stdout(sys.stderr if "-" in (options.proof, options.smtlib) else sys.stdout):
+        return _report_verdicts(verdicts, options, options.verbose)
+
+
+def _check_outputs(options: Namespace) -> None:
+    outputs = [path for path in (options.proof, options.smtlib) if path]
+    if outputs.count("-") + options.json > 1:
+        raise InputError("only one of --json, --proof - and --smtlib - can have stdout; give the others a file")
+    named = [os.path.realpath(path) for path in (options.file, *outputs) if path not in (None, "-")]
+    if len(set(named)) < len(named):
+        raise InputError("--file, --proof and --smtlib must name different files")
+    for path in outputs:
+        require_writable(path)
 
 
 def recheck(options: Namespace) -> int:
-    from tcheck.api.saved_proofs import recheck
+    from tcheck.proof_files.saving import recheck
 
-    definitions, verdicts = recheck(options.proof, options.timeout)
+    with progress("replaying the proof") as update:
+        definitions, verdicts = recheck(options.proof, Clock(options.timeout, update))
     for definition in [] if options.json else definitions:
         print(printable(definition))
     return _report_verdicts(verdicts, options, verbose=False, definitions=definitions)
 
 
 def span(options: Namespace) -> int:
-    from tcheck.api.spans import judge_span
-    from tcheck.syntax.reader import Reader
+    from tcheck.api.spans import span_of
 
-    reader = Reader()
     path = "-" if options.expressions == ["-"] else options.file
     if path is not None and options.expressions not in ([], ["-"]):
         raise InputError("give the expressions as arguments or in --file FILE, not both")
-    sources = (
-        [(read_text(path), name_of(path))]
-        if path
-        else [(t, f"expression {i}") for i, t in enumerate(options.expressions, 1)]
-    )
-    read = [part for text, origin in sources for part in reader.expressions(text, origin)]
+    typed = [(text, f"expression {position}") for position, text in enumerate(options.expressions, 1)]
+    sources = [(read_text(path), name_of(path))] if path else typed
     with progress("searching for coefficients") as update:
-        verdict = judge_span(read, options.symmetric, options.timeout, update)
+        verdict = span_of(sources, options.symmetric, Clock(options.timeout, update))
     return _report(verdict, options)
 
 
@@ -120,7 +134,7 @@ def network(options: Namespace) -> int:
             built = build(read_text("-") if options.target == "-" else options.target, options.timeout, update)
     except TimeoutError as error:
         if options.json:
-            print_json({"status": "undecided", "reason": str(error)})
+            print_json({"status": "undecided", "failure": "not-proved", "reason": str(error)})
         else:
             print_text(f"undecided  {error}")
         return exit_status(["undecided"])
@@ -146,10 +160,10 @@ def report(options: Namespace) -> int:
 
 
 def certificate(options: Namespace) -> int:
-    from tcheck.api.certificates import judge_certificate
+    from tcheck.api.certificates import check_certificate
 
     with progress("reducing the certificate") as update:
-        verdict = judge_certificate(options.file, options.timeout, update)
+        verdict = check_certificate(options.file, Clock(options.timeout, update))
     return _report(verdict, options)
 
 
@@ -161,7 +175,7 @@ def _report(verdict: Any, options: Namespace) -> int:
     if options.json:
         print_json(verdict.as_json())
     else:
-        print_text(repr(verdict))
+        print_text(text_of(verdict))
     return exit_status([verdict.status])
 
 
@@ -169,7 +183,7 @@ def _report_verdicts(verdicts: list[Any], options: Namespace, verbose: bool, **m
     if options.json:
         _print_results(verdicts, **more)
     for verdict in [] if options.json else verdicts:
-        print_text(repr(verdict))
+        print_text(text_of(verdict))
         if verbose:
             from tcheck.display.cases import detail
 

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 QUIET_SECONDS = 1.0  # before progress appears
@@ -29,7 +29,8 @@ def print_text(text: str) -> None:
 
 
 def remark(text: str) -> None:
-    print(f"tcheck: {text}", file=sys.stderr)
+    with suppress(OSError):  # the exit status must not depend on whether anyone listens
+        print(f"tcheck: {text}", file=sys.stderr, flush=True)
 
 
 @contextmanager

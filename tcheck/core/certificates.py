@@ -41,7 +41,8 @@ class Graphs:
         self._shared: dict[tuple[int, int, int], tuple[int, int, int]] = {}  # equal triples are stored once
 
     def number(self, edges: Sequence[Edge]) -> int:
-        # The colours only choose a relabelling and a sign. Soundness does not depend on them.
+        # Three rounds of colour refinement, in integers, choose a relabelling and a sign. The constants only keep
+        # different neighbourhoods from adding up alike: a collision misses a merge, which costs time and no more.
         degrees, colours, balance = [0] * self.n, [0] * self.n, 0
         for i, j, weight in edges:
             degrees[i] += weight * weight + 8
@@ -115,22 +116,25 @@ class SymmetricSum:
     """The sum of the pairs over all permutations. Coefficients are kept as integers, times `scale`."""
 
     def __init__(self, n: int, pairs: Sequence[Pair], tick: Callable[[], None] = lambda: None) -> None:
-        require(n >= 1, "n must be at least 1")
+        require(type(n) is int and n >= 1, "n must be an integer, at least 1")
         self.n, self.graphs = n, Graphs(n, tick)
         self.scale = 2 * lcm(*[exact(pair.coefficient).denominator for pair in pairs])
         self.start: dict[int, int] = defaultdict(int)
-        self.longest = loops = links = 0
+        self.longest = 0
+        loops = links = 0
         for coefficient, first, second in pairs:
             tick()
             require(len(first) == len(second), "the two sides of a pair have different lengths")
-            require(all(1 <= v <= n for edge in (*first, *second) for v in edge), "a vertex is not between 1 and n")
+            ends = [vertex for i, j in (*first, *second) for vertex in (i, j)]
+            require(all(type(v) is int and 1 <= v <= n for v in ends), "a vertex is not an integer from 1 to n")
             half = coefficient.numerator * self.scale // (2 * coefficient.denominator)
             signed: Counter[tuple[int, int]] = Counter((min(edge) - 1, max(edge) - 1) for edge in second)
             signed.subtract((min(edge) - 1, max(edge) - 1) for edge in first)
             self.start[self.graphs.number([(i, j, weight) for (i, j), weight in signed.items() if weight])] += half
             self.longest = max(self.longest, sum(map(abs, signed.values())))
             own_loops = sum(i == j for i, j in (*first, *second))
-            loops, links = loops + half * own_loops, links + half * (2 * len(first) - own_loops)
+            loops += half * own_loops
+            links += half * (2 * len(first) - own_loops)
         # In how many orderings a loop, or another edge, takes its value from place k.
         self.mean = [loops * factorial(n - 1) + links * 2 * (n - k) * factorial(max(n - 2, 0)) for k in range(1, n + 1)]
 

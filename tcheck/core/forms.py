@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import gcd, lcm
 
-from tcheck.core.terms import Rational, Term, subterms
+from tcheck.core.terms import Rational, Rejected, Term, require, subterms
 
 Form = frozenset[tuple[int, int]]  # pairs (atom, coefficient), with distinct atoms and no zeros
 Scaled = tuple[Form, int]  # a form over a positive denominator
@@ -16,6 +16,11 @@ Arguments = frozenset[Form]
 
 ONE = 0
 ZERO: Form = frozenset()
+
+# These shape the normal form, so saved proofs depend on them.
+FEW_ARGUMENTS = 8
+LONG_SHIFT = 32
+DEEP_NODE = 16
 
 
 def unit(atom: int) -> Form:
@@ -53,13 +58,36 @@ def combine_scaled(parts: Sequence[tuple[Rational, Scaled]]) -> Scaled:
 class Atoms:
     """The table of variables and nodes. `tick` is called as work is done, and may raise to stop it."""
 
-    def __init__(self, tick: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, tick: Callable[[], None] = lambda: None, listed: Iterable[str | Arguments] = ()) -> None:
+        """`listed` gives the first atoms after ONE. It comes from a proof, and any list of this shape is harmless."""
         self.tick = tick
         self.variables: dict[str, int] = {}
         self.arguments: dict[int, Arguments] = {}
         self.inner: dict[int, frozenset[int]] = {}  # the nodes that occur in a node's arguments
         self.height = [0]
         self._maxima: dict[Arguments, Form] = {}
+        for entry in listed:
+            tick()
+            if isinstance(entry, str):
+                require(entry not in self.variables, "a variable is listed twice")
+                self.variable(entry)
+            else:
+                require(entry, "a maximum has no arguments")
+                self._add_node(frozenset(map(self.proper, entry)))
+
+    def listed(self) -> tuple[str | Arguments, ...]:
+        entries: dict[int, str | Arguments] = {atom: name for name, atom in self.variables.items()}
+        entries.update(self.arguments)
+        return tuple([entries[atom] for atom in range(ONE + 1, len(self.height))])
+
+    def proper(self, form: Form) -> Form:
+        """A form that comes from a proof. An atom that does not exist yet could later be given any meaning."""
+        known = len(self.height)
+        for atom, value in form:
+            if not (type(atom) is type(value) is int and value and 0 <= atom < known):
+                raise Rejected("a form is not an integer combination of known atoms")
+        require(type(form) is frozenset and len(dict(form)) == len(form), "a form names an atom twice")
+        return form
 
     def variable(self, name: str) -> int:
         if name not in self.variables:
@@ -92,13 +120,13 @@ class Atoms:
                 columns[atom].append(value)
         # Each atom's least coefficient; for many arguments the median, which keeps them sparse.
         size = len(args)
-        rank = 0 if size <= 8 else (size - 1) // 2
+        rank = 0 if size <= FEW_ARGUMENTS else (size - 1) // 2
         shift = []
         for atom, column in columns.items():
             if len(column) >= size - rank or (len(column) > rank and min(column) < 0):
                 shift.append((atom, sorted(column + [0] * (size - len(column)))[rank]))
         # Along a chain of definitions the shifts would pile up, at quadratic cost.
-        if len(shift) > 32 and max(self.height[atom] for atom in columns) > 16:
+        if len(shift) > LONG_SHIFT and max(self.height[atom] for atom in columns) > DEEP_NODE:
             return ZERO
         return frozenset([pair for pair in shift if pair[1]])
 
@@ -106,11 +134,15 @@ class Atoms:
         if all(atom == ONE for arg in args for atom, _ in arg):
             return max(args, key=lambda arg: constant_of(arg) or 0)
         if args not in self._maxima:
-            node = len(self.height)
-            self.arguments[node], self.inner[node] = args, self.nodes_in(args)
-            self.height.append(1 + max([self.height[atom] for atom in self.inner[node]], default=0))
-            self._maxima[args] = unit(node)
+            self._add_node(args)
         return self._maxima[args]
+
+    def _add_node(self, args: Arguments) -> None:
+        node = len(self.height)
+        self.arguments[node] = args
+        self.inner[node] = self.nodes_in(args)
+        self.height.append(1 + max([self.height[atom] for atom in self.inner[node]], default=0))
+        self._maxima[args] = unit(node)
 
     def extreme(self, sign: int, args: Sequence[Scaled]) -> Scaled:
         """The maximum for sign 1, and for sign -1 the minimum, which is -max(-args)."""
@@ -131,7 +163,7 @@ class Atoms:
                 known[term] = self.extreme(-1 if term.kind == "min" else 1, [known[arg] for arg in term.args])
             elif term in needed or uses[term] > 1:  # any other sum is added up by the one sum that uses it
                 self.tick()
-                known[term] = combine_scaled(summands(term, known))
+                known[term] = combine_scaled(_opened_sum(term, known))
         return known
 
     def flattened(self, node: int) -> Arguments:
@@ -195,7 +227,7 @@ class Atoms:
         return [image(form) for form in forms]
 
 
-def summands(term: Term, known: Mapping[Term, Scaled]) -> list[tuple[Rational, Scaled]]:
+def _opened_sum(term: Term, known: Mapping[Term, Scaled]) -> list[tuple[Rational, Scaled]]:
     """A sum as weighted normal forms, opening the inner sums that have none yet."""
     parts: list[tuple[Rational, Scaled]] = []
     pending: list[tuple[Rational, Term]] = [(1, term)]

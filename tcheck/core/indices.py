@@ -1,18 +1,24 @@
 """Integer expressions in parameters, and what follows from inequalities between them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
 from tcheck.core import terms
-from tcheck.core.checker import Problem
-from tcheck.core.steps import Step
+from tcheck.core.checker import check
+from tcheck.core.steps import Prover
 from tcheck.core.terms import Claim, Rejected, Relation, Term
 
-Prover = Callable[[Problem], Sequence[Step] | None]  # the search: untrusted, so its answer is checked
 Unknown = str | tuple[str, "Index"]  # a parameter, ("pow3", e) for 3^max(e, 0), or ("clog3", e)
 LARGEST_EXPONENT = 8000
+
+
+def is_proved(claim: Claim, prover: Prover) -> bool:
+    proof = prover.find(claim)
+    if proof is not None:
+        check(claim, proof, prover.tick)
+    return proof is not None
 
 
 @dataclass(frozen=True)
@@ -89,11 +95,7 @@ def follows(goal: Index, known: Sequence[Index], prover: Prover) -> bool:
     clauses = [[fact] for fact in known] + _facts_about([goal, *known])
     zero = terms.number(0)
     assumed = [Relation(terms.maximum(list(map(term, clause))), ">=", zero) for clause in clauses]
-    problem = Problem(Claim((Relation(term(goal + 1), ">", zero),), tuple(assumed)))
-    proofs = prover(problem)
-    if proofs is not None:
-        problem.check(proofs)
-    return proofs is not None
+    return is_proved(Claim((Relation(term(goal + 1), ">", zero),), tuple(assumed)), prover)
 
 
 def _facts_about(indices: Iterable[Index]) -> list[list[Index]]:

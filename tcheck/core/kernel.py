@@ -1,4 +1,4 @@
-"""The fourteen rules. Nothing else makes a theorem.
+"""The rules. Nothing else makes a theorem.
 
 A theorem Γ ⊢ φ says: for every subring K of R, all integers for the parameters and all functions for
 the variables, if Γ holds then so does φ. Each rule adds to Γ the conditions under which its terms mean
@@ -10,8 +10,7 @@ from math import lcm, prod
 from typing import Any, NamedTuple, NoReturn
 
 from tcheck.core import language
-from tcheck.core.checker import Problem
-from tcheck.core.indices import Index, Prover, follows, parameter
+from tcheck.core.indices import Index, follows, is_proved, parameter
 from tcheck.core.language import (
     RELU,
     Condition,
@@ -37,6 +36,7 @@ from tcheck.core.language import (
     variables_in,
 )
 from tcheck.core.runs import Cut, Evaluation, Run
+from tcheck.core.steps import Prover
 from tcheck.core.terms import Claim, Rational, Rejected, require
 
 
@@ -89,13 +89,22 @@ def _derive(
     """Hypotheses default to those of the premises."""
     require(all(type(premise) is Theorem for premise in premises), f"{rule}: a premise is not a theorem")
     require(type(conclusion) in (Equal, Member), f"{rule}: the conclusion is not a judgement")
-    kept = [*(hypotheses if hypotheses is not None else (h for p in premises for h in p.hypotheses)), *extra]
+    if hypotheses is None:
+        hypotheses = [hypothesis for premise in premises for hypothesis in premise.hypotheses]
+    kept = [*hypotheses, *extra]
     if rule != "restate":
         kept += side_conditions(conclusion, *kept)
     cites = frozenset([detail] if rule == "cite" else []).union(*[premise.cites for premise in premises])
     theorem = object.__new__(Theorem)
-    values = cites, conclusion, detail, tuple(dict.fromkeys(kept)), tuple(premises), rule
-    for name, value in zip(Theorem.__slots__, values):
+    fields = {
+        "hypotheses": tuple(dict.fromkeys(kept)),
+        "conclusion": conclusion,
+        "cites": cites,
+        "rule": rule,
+        "premises": tuple(premises),
+        "detail": detail,
+    }
+    for name, value in fields.items():
         object.__setattr__(theorem, name, value)
     return theorem
 
@@ -190,13 +199,11 @@ def induct(name: str, low: Index, high: Index, claim: Judgement, base: Theorem, 
 def decide(left: Function, right: Function, pieces: Cut, prover: Prover) -> Theorem:
     """⊢ f = g, from a checked proof of the finite identity that runs.py makes of it."""
     identity, evaluation = Equal(left, right), Evaluation(pieces)
-    problem = Problem(evaluation.claim(left, right))
-    proofs = prover(problem)
-    if proofs is None:
+    claim = evaluation.claim(left, right)
+    if not is_proved(claim, prover):
         raise Misused("the identity {} could not be proved", identity)
-    problem.check(proofs)
     lengths = [Condition(length) for _, length in pieces]
-    return _derive("decide", [], identity, lengths, detail=Decision(pieces, problem.claim, evaluation.runs))
+    return _derive("decide", [], identity, lengths, detail=Decision(pieces, claim, evaluation.runs))
 
 
 def leaf(function: Function) -> Theorem:

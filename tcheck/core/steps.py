@@ -1,9 +1,10 @@
-"""What a proof of a finite claim is made of. Plain data: checker.py gives it meaning."""
+"""What a proof of a finite claim is made of. Plain data: replay.py gives it meaning."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from tcheck.core.forms import Form
+from tcheck.core.forms import Arguments, Form
+from tcheck.core.terms import Claim
 
 Fact = tuple[Form, bool]  # form >= 0, or form > 0 if the flag is set
 Weights = tuple[tuple[Fact, int], ...]  # positive multipliers that add facts up to a contradiction
@@ -103,3 +104,15 @@ class Lemma(NamedTuple):
 
 
 Step = Cancel | Refute | Both | Split | Prune | Flatten | Add | Sort | ZeroOne | Lemma
+
+
+class Proof(NamedTuple):
+    atoms: tuple[str | Arguments, ...]  # what atoms 1, 2, ... stand for: a variable, or a maximum over earlier atoms
+    roots: tuple[Step, ...]  # one for each relation of the claim
+
+
+class Prover(NamedTuple):
+    """The search, as the kernel's rules ask for it. Whatever it finds is checked."""
+
+    find: Callable[[Claim], Proof | None]
+    tick: Callable[[], None]

@@ -23,9 +23,10 @@ def require(condition: object, reason: str) -> None:
 
 
 def exact(number: Rational) -> Rational:
-    if type(number) not in (int, Fraction):
-        raise Rejected(f"{number!r} is not an integer or a fraction")
-    return number
+    """Python's own numbers only: a Fraction can hold machine integers, which wrap around."""
+    if type(number) is int or (type(number) is Fraction and type(number.numerator) is type(number.denominator) is int):
+        return number
+    raise Rejected(f"{number!r} is not an integer or a fraction of Python's own")
 
 
 class Term:
@@ -44,7 +45,11 @@ class Term:
         constant: Rational = 0,
         name: str = "",
     ) -> None:
-        self.kind, self.args, self.weights, self.constant, self.name = kind, args, weights, constant, name
+        self.kind = kind
+        self.args = args
+        self.weights = tuple(map(exact, weights))
+        self.constant = exact(constant)
+        self.name = name
         self.serial = next(_serials)  # a term is younger than its arguments
 
 
@@ -53,8 +58,7 @@ def variable(name: str) -> Term:
 
 
 def linear(parts: Sequence[tuple[Rational, Term]], constant: Rational = 0) -> Term:
-    weights = tuple([exact(weight) for weight, _ in parts])
-    return Term("sum", tuple([term for _, term in parts]), weights, exact(constant))
+    return Term("sum", tuple([term for _, term in parts]), tuple([weight for weight, _ in parts]), constant)
 
 
 def number(value: Rational) -> Term:
@@ -100,6 +104,7 @@ def evaluate(roots: Sequence[Term], point: Point) -> list[Rational]:
     for term in subterms(roots):
         args = [values[arg] for arg in term.args]
         if term.kind == "variable":
+            require(term.name in point, "the point lacks a variable")
             values[term] = exact(point[term.name])
         elif term.kind == "sum":
             values[term] = sum(map(operator.mul, term.weights, args), term.constant)
@@ -133,12 +138,21 @@ class Violation(NamedTuple):
     right: Rational
 
 
+def _values(relations: Sequence[Relation], point: Point) -> Iterable[tuple[Relation, Rational, Rational]]:
+    values = evaluate([side for left, _, right in relations for side in (left, right)], point)
+    return zip(relations, values[::2], values[1::2])
+
+
+def check_witness(claim: Claim, point: Point) -> None:
+    """Accept a point at which the assumptions hold, so that the claim is about something."""
+    for relation, left, right in _values(claim.assumptions, point):
+        require(COMPARE[relation.sign](left, right), "the point does not satisfy the assumptions")
+
+
 def check_counterexample(claim: Claim, point: Point) -> Violation:
     """The first relation that fails at the point, with both its values."""
-    if not all(assumption.holds_at(point) for assumption in claim.assumptions):
-        raise Rejected("the point does not satisfy the assumptions")
-    for link, relation in enumerate(claim.relations):
-        left, right = evaluate([relation.left, relation.right], point)
+    check_witness(claim, point)
+    for link, (relation, left, right) in enumerate(_values(claim.relations, point)):
         if not COMPARE[relation.sign](left, right):
             return Violation(link, left, right)
     raise Rejected("the claim holds at the point")

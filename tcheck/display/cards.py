@@ -1,11 +1,26 @@
 """One shape for everything that is shown as mathematics. The HTML and LaTeX views only lay it out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tcheck.core.terms import Rational
+from tcheck.display.plain import citing, label_of, text_of
 from tcheck.display.trust import sections_of
-from tcheck.results import (
+from tcheck.printing.formulas import (
+    Formula,
+    bracketed,
+    chain_formula,
+    definition_formula,
+    fill,
+    formulas_of,
+    join,
+    name,
+    numeral,
+    related,
+    signed_sum,
+)
+from tcheck.records import (
+    FALSE,
     CertificateVerdict,
     Counterexample,
     Graph,
@@ -16,9 +31,9 @@ from tcheck.results import (
     Section,
     SpanVerdict,
     Verdict,
-    listing,
 )
-from tcheck.syntax.formulas import Formula, bracketed, chain_of, fill, join, name, numeral, related, signed_sum
+
+MOST_DEFINITIONS = 30
 
 
 class Card(NamedTuple):
@@ -29,41 +44,57 @@ class Card(NamedTuple):
     id: str = ""
     uses: Sequence[str] = ()
     note: str = ""  # shown beside the status
+    label: str = ""  # the status in words
 
 
-def card_of(shown: object) -> Card:
+def card_of(shown: Any) -> Card:
     match shown:
         case Result():
             instance = [line for section in shown._instance for line in (Line(f"{section.title}:"), *section.lines)]
-            citing = f"citing {listing(cited.name for cited in shown._cited)}" if shown._cited else ""
-            lines = [*shown._statements, *_why_not(shown), *instance]
+            lines = [*shown._statements, *shown._own_notation, *_why_not(shown), *instance]
             return Card(
-                f"{shown.name}: {shown.title}", shown.status, lines, sections_of(shown), shown.id, shown.uses, citing
+                f"{shown.name}: {shown.title}",
+                shown.status,
+                lines,
+                sections_of(shown),
+                shown.id,
+                shown.uses,
+                citing(shown),
+                label_of(shown),
             )
         case Verdict():
-            claim, named = shown._written.claim, shown._written.formulas()
-            assumed = [Line("assuming", chain_of(claim.assumptions, named))] if claim.assumptions else []
-            names = [Line("for all real", join(map(name, shown.variables)))] if shown and shown.variables else []
-            return Card(
-                "", shown.status, [Line("", chain_of(claim.relations, named)), *names, *assumed, *_why_not(shown)]
-            )
+            return Card("", shown.status, [*_claim_lines(shown), *_why_not(shown)], label=label_of(shown))
         case SpanVerdict():
-            return Card("", shown.status, _span_lines(shown))
+            return Card("", shown.status, _span_lines(shown), label=label_of(shown))
         case CertificateVerdict():
             size = Formula(f"MAX_{shown.n}", rf"\mathrm{{MAX}}_{{{shown.n}}}")
-            return Card(
-                "", shown.status, [Line(f"{shown.terms:,} symmetrised terms add up to", size), *_why_not(shown)]
-            )
+            claimed = [Line(f"{shown.terms:,} symmetrised terms add up to", size)] if shown.terms is not None else []
+            return Card("", shown.status, [*claimed, *_why_not(shown)], label=label_of(shown))
         case Graph():
-            return Card("Dependencies", "", list(map(Line, repr(shown).splitlines())))
-    return Card(shown._title(), "", shown._lines())  # type: ignore[attr-defined]
+            return Card("Dependencies", "", list(map(Line, text_of(shown).splitlines())))
+    from tcheck.display.descriptions import formula_lines, title_of
+
+    return Card(title_of(shown), "", formula_lines(shown))
+
+
+def _claim_lines(verdict: Verdict) -> list[Line]:
+    written = verdict._written
+    if not written.relations:
+        return [Line(written.words)]
+    names = verdict._reading.wording.names
+    lines = [Line("", chain_formula(written.relations, names))]
+    lines += [Line("for all real", join(map(name, verdict.variables)))] if verdict and verdict.variables else []
+    lines += [Line("assuming", chain_formula(written.claim.assumptions, names))] if written.assumed else []
+    lines += [Line("where", definition_formula(term, names)) for term in list(names)[:MOST_DEFINITIONS]]
+    more = len(names) - MOST_DEFINITIONS
+    return lines + [Line(f"and {more:,} more definitions, which are in .reading")] * (more > 0)
 
 
 def _why_not(outcome: Outcome) -> list[Line]:
     found = outcome.counterexample
     reason = list(map(Line, outcome.reason.splitlines()))
     if isinstance(outcome, Result) and outcome._false_identity:
-        reason = [Line("This identity is false:", outcome._false_identity)]
+        reason = [Line(f"This {'identity' if outcome.failure == FALSE else 'step'} is false:", outcome._false_identity)]
     if found is None:
         return reason
     values = fill("%s, %s", r"\text{left} = %s, \quad \text{right} = %s", numeral(found.left), numeral(found.right))
@@ -86,7 +117,9 @@ def _equations(values: dict[str, int] | Point) -> list[Formula]:
 
 
 def _span_lines(span: SpanVerdict) -> list[Line]:
-    target, *generators = span._formulas()
+    if not span._read:
+        return _why_not(span)
+    target, *generators = formulas_of([term for _, term in span._read])
     if span.symmetric:
         generators = [
             fill("Σ %s", r"\sum_{\text{permutations}} %s", bracketed(g) if g.loose else g) for g in generators

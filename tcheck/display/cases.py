@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from tcheck.common.errors import shortened
+from tcheck.common.numbers import write_number
 from tcheck.core import steps
-from tcheck.core.checker import Obligation, replay
 from tcheck.core.forms import Atoms, Form, minus
+from tcheck.core.problem import Problem
+from tcheck.core.replay import Obligation, replay
 from tcheck.core.terms import Relation, Term, evaluate, subterms
-from tcheck.results import Verdict
-from tcheck.syntax.errors import shortened
-from tcheck.syntax.formulas import chain_of, formulas_of, terms_of
-from tcheck.syntax.numbers import write_number
+from tcheck.printing.formulas import chain_formula, formulas_of, terms_of
+from tcheck.records import Verdict
 
 MOST_LINES = 80
 
@@ -42,11 +43,11 @@ def _values(verdict: Verdict) -> list[str]:
 
 
 def _proofs(verdict: Verdict) -> Iterator[str]:
-    problem, proofs, _ = verdict._outcome
-    problem.atoms.tick = lambda: None  # the time limit was for the search
+    listed, proofs = verdict._argument.proof  # type: ignore[union-attr]
+    problem = Problem(verdict._written.claim, Atoms(listed=listed))
     for relation, goal, proof in zip(problem.claim.relations, problem.goals, proofs):
         several = len(proofs) > 1
-        title = shortened(chain_of([relation], verdict._written.formulas()).text, 100) if several else "proof"
+        title = shortened(chain_formula([relation], verdict._reading.wording.names).text, 100) if several else "proof"
         yield from _outline(problem.atoms, (goal, problem.facts, proof), title, 0)
 
 
@@ -94,4 +95,4 @@ def _compared(atoms: Atoms, first: Form, sign: str, second: Form) -> str:
     left = frozenset(pair for pair in gap if pair[1] > 0)
     high, low = terms_of(atoms, [left, minus(left, gap)])
     relation = Relation(high, sign, low) if high.args else Relation(low, {">=": "<=", "<": ">"}[sign], high)
-    return shortened(chain_of([relation]).text, 120)
+    return shortened(chain_formula([relation]).text, 120)

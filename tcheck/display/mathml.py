@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from tcheck.syntax.formulas import Formula
+from tcheck.printing.formulas import Formula
 
 _BREAKS = frozenset("=≤≥<>∈⊆↦,;+−")
 

@@ -12,17 +12,18 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-from tcheck.clock import Clock
+from tcheck.common.clock import Clock
+from tcheck.common.errors import printable, shortened
+from tcheck.common.numbers import write_number
 from tcheck.core.forms import ONE, Atoms, Form, combine_scaled, unit
 from tcheck.core.terms import COMPARE, Claim, Term, evaluate
+from tcheck.display.descriptions import title_of
 from tcheck.networks.maxima import chapter_depth, tree_depth
 from tcheck.networks.model import Network
-from tcheck.results import Counterexample
+from tcheck.printing.formulas import formulas_of, terms_of
+from tcheck.records import Counterexample
 from tcheck.search.cells import cells_of
 from tcheck.search.region import Region
-from tcheck.syntax.errors import printable, shortened
-from tcheck.syntax.formulas import formulas_of, terms_of
-from tcheck.syntax.numbers import write_number
 
 BLUE, ORANGE, RED, GREY = "#0b57b5", "#e08a00", "#cf222e", "#57606a"
 Corner = tuple[Fraction, Fraction]
@@ -165,7 +166,7 @@ def _area_and_centre(polygon: list[Corner]) -> tuple[float, tuple[float, ...]]:
 
 def network(shown: Network) -> Any:
     sizes = [len(shown.inputs), *[layer.size for layer in shown.layers]]
-    figure, axes = _axes(shown._title(), (7, min(8, max(3, 0.3 * max(sizes)))))
+    figure, axes = _axes(title_of(shown), (7, min(8, max(3, 0.3 * max(sizes)))))
 
     def place(column: int, row: int) -> tuple[float, float]:
         return column, ((sizes[column] - 1) / 2 - row) * min(2.5, max(sizes) / sizes[column])

@@ -1,21 +1,22 @@
 """A whole collection of results, as one web page or as a handout."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-from tcheck.display import graphs, pages
+from tcheck.common.errors import listing
+from tcheck.display import pages
 from tcheck.display.cards import Card, card_of
-from tcheck.results import Graph, Result, Section, listing
+from tcheck.display.layout import laid_out
+from tcheck.records import Graph, Result, Section
 
 
 def document(ending: str, title: str, graph: Graph, results: Sequence[Result], definitions: Sequence[Section]) -> str:
     """`results` includes the cited statements, which the graph marks as such."""
     cards = [_card(result, graph) for result in results]
     statuses = {card.id: card.status for card in cards}
-    kinds = dict.fromkeys(["verified", "failed", "blocked", "undecided", "cited"])
-    counts = [(status, count) for status in kinds if (count := list(statuses.values()).count(status))]
+    counts = list(Counter((card.status, card.label) for card in cards).items())
     remarks = [(card, s.lines) for card in cards for s in card.sections if s.title == "A referee's remark"]
-    drawing = pages.picture(graphs.svg(graph, statuses)) if ending == ".html" else _drawing(graph)
+    drawing = pages.picture(graph, {card.id: card.label for card in cards}) if ending == ".html" else laid_out(graph)
     return pages.render(
         f"report{ending}",
         title=title,
@@ -34,22 +35,15 @@ def _card(result: Result, graph: Graph) -> Card:
     if entry.cited:
         users = [other.name for other in graph.entries.values() if result.id in other.uses]
         note = "taken on trust" + (f" by {listing(users)}" if users else "")
-        return Card(f"{result.name}: {result.title}", "cited", result._statements, (), result.id, (), note)
+        return Card(
+            f"{result.name}: {result.title}",
+            "cited",
+            [*result._statements, *result._own_notation],
+            (),
+            result.id,
+            (),
+            note,
+            "cited",
+        )
     card = card_of(result)
     return card._replace(uses=entry.uses, sections=[section for section in card.sections if section.title != "Uses"])
-
-
-def _drawing(graph: Graph) -> dict[str, Any]:
-    """Graphviz's layout, in points, for LaTeX's own picture environment."""
-    drawing = graphs.laid_out(graph)
-
-    def place(text: str) -> tuple[int, ...]:
-        return tuple(round(float(number)) for number in text.removeprefix("e,").split(","))
-
-    nodes = [(entry, *place(drawing.get_node(id_).attr["pos"])) for id_, entry in graph.entries.items()]
-    curves = []
-    for edge in drawing.edges():
-        tip, *path = map(place, edge.attr["pos"].split())
-        corners = [*path[::3], tip]
-        curves += [(*a, (a[0] + b[0]) // 2, (a[1] + b[1]) // 2, *b) for a, b in zip(corners, corners[1:])]
-    return {"size": place(drawing.graph_attr["bb"])[2:], "nodes": nodes, "curves": curves}

@@ -1,15 +1,19 @@
 """Results in a terminal. Users' text is always a Text, so rich never reads it as markup."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
-from rich.tree import Tree
 
+from tcheck.common.errors import listing, printable
+from tcheck.display.plain import label_of, lines_of, standing
 from tcheck.display.trust import sections_of
-from tcheck.results import BLOCKED, FAILED, UNDECIDED, VERIFIED, Graph, Result, Results, Section, listing
-from tcheck.syntax.errors import printable
+from tcheck.records import BLOCKED, FAILED, UNDECIDED, VERIFIED, Graph, Result, Section, worst_status
 
 STYLES = {VERIFIED: "bold green", FAILED: "bold red", BLOCKED: "bold yellow", UNDECIDED: "bold magenta"}
 
@@ -31,7 +35,7 @@ def show_text(text: str) -> None:
     console().print(shown, soft_wrap=True)
 
 
-def show_table(results: Results, verbose: bool) -> None:
+def show_table(results: Sequence[Result], verbose: bool) -> None:
     out = console()
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in ("Result", "Title", "Status", "For all", "Time"):
@@ -39,12 +43,13 @@ def show_table(results: Results, verbose: bool) -> None:
             heading,
             justify="right" if heading == "Time" else "left",
             overflow="fold",
-            no_wrap=heading in ("Status", "Time"),
+            min_width={"Status": len("undecided"), "Time": len("0.00s")}.get(heading),
         )
     for result in results:
-        status = Text.assemble((result.status, STYLES[result.status]), "*" * bool(result._cited))
-        # Each condition stays on one line.
-        conditions = "; ".join(part.replace(" ", "") for part in result.parameters.split("; "))
+        status = Text.assemble(
+            (label_of(result), STYLES[result.status]), "*" * bool(result._cited), "†" * bool(result._supposed)
+        )
+        conditions = "; ".join(map(_compact, result.parameters.split("; ")))
         table.add_row(
             Text(result.name),
             Text(printable(result.title)),
@@ -53,6 +58,11 @@ def show_table(results: Results, verbose: bool) -> None:
             f"{result.seconds:.2f}s",
         )
     out.print(table)
+    supposing = [
+        f"† {result.name} supposes {listing(map(str, result._supposed))}." for result in results if result._supposed
+    ]
+    if supposing:
+        out.print(Text("\n".join(["", *supposing])))
     for result in results:
         if result._cited:
             out.print(
@@ -62,18 +72,24 @@ def show_table(results: Results, verbose: bool) -> None:
         if verbose or not result:
             out.print()
             show_result(result, verbose)
-    counts = [f"{count} {status}" for status in STYLES if (count := sum(r.status == status for r in results))]
-    out.print(Text("\n" + ", ".join(counts), style=STYLES[results.status]))
+    labels = Counter(map(label_of, sorted(results, key=lambda result: list(STYLES).index(result.status))))
+    counts = [f"{count} {label}" for label, count in labels.items()]
+    out.print(Text("\n" + ", ".join(counts), style=STYLES[worst_status(results)]))
+
+
+def _compact(condition: str) -> str:
+    """Without spaces, so that it stays on one line."""
+    return re.sub(r"≥(.+)\+1$", r">\1", condition.replace(" ", ""))
 
 
 def show_result(result: Result, verbose: bool) -> None:
     out = console()
     out.print(
         Text.assemble(
-            (result.name, "bold"), "  ", (result._standing(), STYLES[result.status]), "  ", printable(result.title)
+            (result.name, "bold"), "  ", (standing(result), STYLES[result.status]), "  ", printable(result.title)
         )
     )
-    for line in result._details():
+    for line in lines_of(result)[1:]:
         _show_line(out, line)
     sections: list[Section] = [*(sections_of(result) if verbose else []), *result._instance]
     for section in sections:
@@ -99,21 +115,18 @@ def _show_line(out: Console, line: str) -> None:
 
 def show_tree(graph: Graph) -> None:
     """Each result above what it uses. A result that was already opened is not opened again."""
-    opened: set[str] = set()
-
-    def branch(id_: str) -> Tree:
+    out, opened = console(), set()
+    used = {id_ for entry in graph.entries.values() for id_ in entry.uses}
+    pending = [(id_, "", "") for id_ in reversed(graph.entries) if id_ not in used]
+    while pending:  # rich's own tree crops what is nested deeply
+        id_, branch, indent = pending.pop()
         entry = graph.entries[id_]
         note = " (cited)" if entry.cited else " (see above)" if id_ in opened and entry.uses else ""
-        tree = Tree(
-            Text.assemble(
-                (entry.name, "bold"), (note, "yellow" if entry.cited else "dim"), "  ", printable(entry.title)
+        title = printable(entry.title)
+        line = Text.assemble(branch, (entry.name, "bold"), (note, "yellow" if entry.cited else "dim"), "  ", title)
+        out.print(line, soft_wrap=True)
+        for position, inner in enumerate([] if id_ in opened else reversed(entry.uses)):
+            pending.append(
+                (inner, indent + ("├── " if position else "└── "), indent + ("│   " if position else "    "))
             )
-        )
-        if id_ not in opened:
-            opened.add(id_)
-            tree.children = [branch(used) for used in entry.uses]
-        return tree
-
-    used = {id_ for entry in graph.entries.values() for id_ in entry.uses}
-    for root in [id_ for id_ in graph.entries if id_ not in used]:
-        console().print(branch(root))
+        opened.add(id_)

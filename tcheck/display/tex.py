@@ -2,8 +2,8 @@
 
 import re
 
-from tcheck.syntax.formulas import Formula
-from tcheck.syntax.spelling import GREEK
+from tcheck.printing.formulas import Formula
+from tcheck.reading.names import GREEK
 
 _SYMBOLS = {
     "≥": r"\ge", "≤": r"\le", "∈": r"\in", "⊆": r"\subseteq", "∘": r"\circ", "↦": r"\mapsto", "→": r"\to",

@@ -1,8 +1,8 @@
 """What a result's status rests on."""
 
-from tcheck.results import Line, Result, Section
+from tcheck.records import Line, Result, Section
 
-CORE = "The core: the kernel's 14 rules, and the checker that replayed the proof of each finite identity."
+CORE = "The core: the kernel's rules, and the checker that replayed the proof of each finite identity."
 
 
 def sections_of(result: Result) -> list[Section]:

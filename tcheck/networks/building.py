@@ -1,29 +1,28 @@
 """Builds networks for maxima and for expressions, and checks them against what they should compute."""
 
 import random
-from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
-from tcheck.clock import Clock, OutOfTime
+from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.errors import MOST_VARIABLES, InputError
 from tcheck.core import terms
 from tcheck.core.forms import combine_scaled
 from tcheck.core.terms import Claim, Relation, Term
-from tcheck.networks.files import MOST_NEURONS
+from tcheck.deciding import outcome_of
 from tcheck.networks.layering import layered
-from tcheck.networks.maxima import Derivations, Maxima, chapter_depth, predicted_neurons, tree_depth
+from tcheck.networks.layers import MOST_NEURONS
+from tcheck.networks.maxima import Maxima, chapter_depth, predicted_neurons, tree_depth
 from tcheck.networks.model import PROVED, SPOT_CHECKED, Network
 from tcheck.networks.rewriting import signed_sum
-from tcheck.search.engine import Proved, decide
-from tcheck.syntax.errors import MOST_VARIABLES, InputError
-from tcheck.syntax.formulas import variables_of
+from tcheck.printing.formulas import formulas_of, variables_of
 
 PROOF_EFFORT = 60_000  # ticks that a proof from the weights gets, unless the caller grants time
 PROOF_NEURONS = 1500
 SPOT_CHECKS = 24
 
 
-def for_maximum(inputs: int, derivations: Derivations) -> tuple[Network, Term]:
+def for_maximum(inputs: int) -> tuple[Network, Term]:
     if inputs < 1:
         raise InputError("a maximum needs at least one input; give N ≥ 1")
     if inputs > MOST_VARIABLES or predicted_neurons(inputs) > MOST_NEURONS:
@@ -32,7 +31,7 @@ def for_maximum(inputs: int, derivations: Derivations) -> tuple[Network, Term]:
             f"that maximum has {size}too many inputs; the limits are {MOST_VARIABLES:,} inputs and "
             f"{MOST_NEURONS:,} neurons"
         )
-    maxima = Maxima(derivations)
+    maxima = Maxima()
     entries = maxima.circuits.inputs(inputs)
     names = tuple(f"x{position + 1}" for position in range(inputs))
     atoms = maxima.circuits.atoms
@@ -41,9 +40,9 @@ def for_maximum(inputs: int, derivations: Derivations) -> tuple[Network, Term]:
     return network, terms.maximum(list(map(terms.variable, names)))
 
 
-def for_expression(text: str, expression: Term, derivations: Derivations, clock: Clock) -> Network:
+def for_expression(text: str, expression: Term, clock: Clock) -> Network:
     total, names = signed_sum(expression, clock), tuple(variables_of([expression]))
-    maxima = Maxima(derivations)
+    maxima = Maxima()
     atoms = maxima.circuits.atoms
     normal = atoms.normalise([piece for arguments in total for piece in arguments])
     parts = []
@@ -54,7 +53,7 @@ def for_expression(text: str, expression: Term, derivations: Derivations, clock:
     longest, count = max(map(len, total), default=1), sum(len(arguments) > 1 for arguments in total)
     counted = "1 maximum" if count == 1 else f"{count:,} maxima"
     rewritten = f"the expression is proved equal to a signed sum of {counted} of at most {longest} affine forms"
-    network = Network(names, layers, text, _remarks=(rewritten,) if count else ())
+    network = Network(names, layers, text or formulas_of([expression])[0].text, _remarks=(rewritten,) if count else ())
     return _compared(network, len(names) + 1, longest, "Theorem 62", "3 variables", maxima)
 
 
@@ -73,13 +72,12 @@ def _compared(network: Network, widest: int, longest: int, source: str, start: s
     return replace(network, bound=bound, tree=tree_depth(longest), _bound_name=name, _remarks=tuple(remarks))
 
 
-def checked(network: Network, target: Term, seconds: float | None, progress: Callable[[int], None] | None) -> Network:
+def checked(network: Network, target: Term, clock: Clock, patient: bool) -> Network:
     """Spot-check the weights, then try to prove from them alone that the network computes the target."""
     _spot_check(network, target)
-    if seconds is not None or network.neurons <= PROOF_NEURONS:
-        clock = Clock(seconds, progress)
-        with suppress(OutOfTime), clock.attempt(PROOF_EFFORT if seconds is None else 10**18):
-            if not isinstance(decide(Claim((Relation(network._terms()[0], "==", target),)), clock), Proved):
+    if patient or network.neurons <= PROOF_NEURONS:
+        with suppress(OutOfTime), nullcontext() if patient else clock.attempt(PROOF_EFFORT):
+            if not outcome_of(Claim((Relation(network._terms()[0], "==", target),)), clock):
                 raise RuntimeError(f"the network built for {network.target} is wrong")
             return replace(network, check=PROVED)
     return replace(network, check=SPOT_CHECKED)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from math import gcd
 
 from tcheck.core.forms import ONE, Atoms, Form, Scaled, combine, minus, times, unit
-from tcheck.networks.files import Layer
+from tcheck.networks.layers import Layer
 from tcheck.search.splitting import direction
 
 Row = dict[Form, int]  # weights on the neurons of one layer, each known by what it takes the relu of

@@ -1,35 +1,36 @@
-"""The shallowest network for MAX_N that can be composed of the pieces small enough to build."""
+"""The shallowest network for MAX_N that can be composed of the gadgets small enough to build."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
 from tcheck.core.indices import Index, clog3
 from tcheck.core.kernel import Theorem
-from tcheck.theory.extraction import Circuit, Circuits, Extraction
+from tcheck.running.collection import Collection
+from tcheck.running.extraction import Circuit, Circuits, Extraction
 
 
-class Piece(NamedTuple):
+class Gadget(NamedTuple):
     inputs: int
     depth: int
     neurons: int  # at most; for planning, before anything is built
 
 
-PIECES = (Piece(2, 1, 3), Piece(5, 2, 32), Piece(11, 3, 9000))
-Derivations = Callable[[int], tuple[Theorem, Mapping[str, int]]]  # the theorem and parameters for a piece
+GADGETS = (Gadget(2, 1, 3), Gadget(5, 2, 32), Gadget(11, 3, 9000))
+_SOURCES = {2: ("12", {}), 5: ("42", {}), 11: ("60", {"n": 2})}  # the result and the parameters behind each
 
 
 class Plan(NamedTuple):
     neurons: int
-    top: Piece | None = None
+    top: Gadget | None = None
     groups: tuple[int, ...] = ()
 
 
 @cache
 def _reach(depth: int) -> int:
-    return max([piece.inputs * _reach(depth - piece.depth) for piece in PIECES if piece.depth <= depth], default=1)
+    return max([gadget.inputs * _reach(depth - gadget.depth) for gadget in GADGETS if gadget.depth <= depth], default=1)
 
 
 def chapter_depth(inputs: int) -> int:
@@ -49,11 +50,11 @@ def least_depth(inputs: int) -> int:
 def plan(inputs: int, depth: int) -> Plan:
     """The fewest neurons for MAX of that many inputs, ready after `depth` layers."""
     options = [Plan(2 * depth)] if inputs == 1 else []
-    for piece in PIECES:
-        if piece.inputs <= inputs and piece.depth <= depth and piece.inputs * _reach(depth - piece.depth) >= inputs:
-            groups = tuple((inputs + position) // piece.inputs for position in range(piece.inputs))
+    for gadget in GADGETS:
+        if gadget.inputs <= inputs and gadget.depth <= depth and gadget.inputs * _reach(depth - gadget.depth) >= inputs:
+            groups = tuple((inputs + position) // gadget.inputs for position in range(gadget.inputs))
             options.append(
-                Plan(piece.neurons + sum(plan(g, depth - piece.depth).neurons for g in groups), piece, groups)
+                Plan(gadget.neurons + sum(plan(g, depth - gadget.depth).neurons for g in groups), gadget, groups)
             )
     return min(options, key=lambda option: option.neurons)
 
@@ -62,11 +63,17 @@ def predicted_neurons(inputs: int) -> int:
     return plan(inputs, least_depth(inputs)).neurons
 
 
+@cache
+def _derivation(inputs: int) -> tuple[Theorem, Mapping[str, int]]:
+    id_, values = _SOURCES[inputs]
+    return Collection().check([id_], None)[-1].theorems[0], values
+
+
 class Maxima:
-    def __init__(self, derivations: Derivations) -> None:
-        self.circuits, self.derivations = Circuits(), derivations
+    def __init__(self) -> None:
+        self.circuits = Circuits()
         self._extraction = Extraction(self.circuits)
-        self.used: Counter[int] = Counter()  # how often each piece was placed
+        self.used: Counter[int] = Counter()  # how often each gadget was placed
 
     def of(self, entries: Circuit, depth: int | None = None) -> Circuit:
         depth = least_depth(len(entries)) if depth is None else depth
@@ -76,4 +83,4 @@ class Maxima:
         edges = list(accumulate(groups, initial=0))
         inner = tuple(self.of(entries[start:end], depth - top.depth)[0] for start, end in zip(edges, edges[1:]))
         self.used[top.inputs] += 1
-        return self.circuits.compose(self._extraction.witness(*self.derivations(top.inputs)), inner)
+        return self.circuits.compose(self._extraction.witness(*_derivation(top.inputs)), inner)

@@ -5,30 +5,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from tcheck.common.errors import InputError, shortened
+from tcheck.common.files import Path
 from tcheck.core import terms
 from tcheck.core.terms import Rational, Term
 from tcheck.networks import files
-from tcheck.results import Line, Shown
-from tcheck.syntax.errors import InputError, printable, shortened
-from tcheck.syntax.expressions import expressions_of
-from tcheck.syntax.files import Path
-from tcheck.syntax.formulas import Formula
-from tcheck.syntax.from_sympy import exact_number
+from tcheck.networks.layers import Layer, matrices, rounding
+from tcheck.printing.to_sympy import expressions_of
+from tcheck.reading.foreign_numbers import exact_number
 
 PROVED, SPOT_CHECKED, UNCHECKED = "proved", "spot-checked", "unchecked"
-_CHECKS = {
-    PROVED: "proved from its weights, for all real inputs",
-    SPOT_CHECKED: "derived and spot-checked exactly; not proved from its weights",
-    UNCHECKED: "none; it was read from a file",
-}
 
 
 @dataclass(frozen=True, repr=False)
-class Network(Shown):
+class Network:
     """ReLU follows every layer but the last. Call it on a point to evaluate it exactly."""
 
     inputs: tuple[str, ...]
-    layers: tuple[files.Layer, ...]
+    layers: tuple[Layer, ...]
     target: str = ""  # what it was built to compute
     check: str = UNCHECKED
     bound: int | None = None  # the chapter's depth for the target, where it gives one
@@ -74,7 +68,7 @@ class Network(Shown):
 
     def to_numpy(self, dtype: Any = "float64") -> list[tuple[Any, Any]]:
         """For each layer, the matrix W and the vector b of x ↦ W @ x + b."""
-        return files.matrices(len(self.inputs), self.layers, dtype)
+        return matrices(len(self.inputs), self.layers, dtype)
 
     def to_expression(self) -> Any:
         """A sympy expression, which `tcheck.prove` accepts."""
@@ -99,32 +93,6 @@ class Network(Shown):
     def _numbers(self) -> Iterator[Rational]:
         return (entry[-1] for layer in self.layers for entries in (layer.weights, layer.biases) for entry in entries)
 
-    def _facts(self) -> list[tuple[str, str]]:
-        beside = [f"{self._bound_name}: {self.bound}" if self.bound is not None else self._bound_name]
-        beside += [f"binary tree: {self.tree}"] * (self.tree is not None)
-        compared = "; ".join(filter(None, beside))
-        inexact = files.rounding(self._numbers())
-        return [
-            ("hidden layers", f"{self.hidden_layers}" + (f"  ({compared})" if compared else "")),
-            ("hidden neurons", f"{self.neurons:,}"),
-            ("layer sizes", " → ".join(map(str, [len(self.inputs), *[layer.size for layer in self.layers]]))),
-            ("inputs", shortened(printable(", ".join(self.inputs)), 55) or "none"),
-            ("weights", f"{'all' if self.dyadic else 'not all'} dyadic; {inexact or 'exact in float32'}"),
-            ("check", _CHECKS[self.check]),
-            *[("note", remark) for remark in self._remarks],
-        ]
-
-    def _title(self) -> str:
-        return f"ReLU network for {shortened(printable(self.target), 200)}" if self.target else "ReLU network"
-
-    def _lines(self) -> list[Line]:
-        shape = f"{len(self.inputs)},{self.hidden_layers}"
-        member = Formula(f"ReLU_{{{shape}}}", rf"\mathrm{{ReLU}}_{{{shape}}}")
-        return [Line("It computes a member of", member), *[Line(f"{label}: {fact}") for label, fact in self._facts()]]
-
-    def __repr__(self) -> str:
-        return "\n  ".join([self._title(), *[f"{label:<15} {fact}" for label, fact in self._facts()]])
-
     def as_json(self) -> dict[str, Any]:
         """A summary. `save` writes the weights."""
         return {
@@ -135,7 +103,7 @@ class Network(Shown):
             "inputs": list(self.inputs),
             "sizes": [layer.size for layer in self.layers],
             "dyadic": self.dyadic,
-            "exact_in_float32": not files.rounding(self._numbers()),
+            "exact_in_float32": not rounding(self._numbers()),
             "check": self.check,
             "notes": list(self._remarks),
         }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from tcheck.clock import Clock
+from tcheck.common.clock import Clock
 from tcheck.core import terms
 from tcheck.core.forms import ONE, Atoms, Form, minus
 from tcheck.core.terms import Term, subterms
@@ -31,7 +31,7 @@ class Pieces:
         leaves = {arg for part in inside if part.kind != "sum" for arg in part.args if arg.kind in ("sum", "variable")}
         flat = not self.atoms.nodes_in([normal[leaf][0] for leaf in leaves])
         if flat and (len(leaves) <= FEW_PIECES or leaves.issuperset(term.args)):
-            done = {leaf: self.piece(*normal[leaf]) for leaf in leaves}
+            done = {leaf: self.piece(*normal[leaf]) for leaf in inside if leaf in leaves}  # in a fixed order
             for part in inside:
                 if part.kind not in ("sum", "variable") and all(arg in done for arg in part.args):
                     done[part] = (terms.minimum if part.kind == "min" else terms.maximum)([done[a] for a in part.args])

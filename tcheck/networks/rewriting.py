@@ -5,17 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from math import comb
 
-from tcheck.clock import Clock, deep_recursion
+from tcheck import gate
+from tcheck.common.clock import Clock
+from tcheck.common.errors import InputError
 from tcheck.core import terms
-from tcheck.core.terms import Rational, Relation, Term
-from tcheck.networks.files import MOST_NEURONS
+from tcheck.core.terms import Claim, Rational, Relation, Term
+from tcheck.networks.layers import MOST_NEURONS
 from tcheck.networks.maxima import predicted_neurons
 from tcheck.networks.pieces import Pieces
 from tcheck.networks.shortening import Polynomial, Shortener
-from tcheck.search.lattices import summands_of
-from tcheck.search.links import Link, prove_by_links
-from tcheck.syntax.errors import InputError
-from tcheck.syntax.formulas import variables_of
+from tcheck.printing.formulas import variables_of
+from tcheck.search.lattices import top_terms
+from tcheck.search.links import Link, argument_by_links
 
 MOST_COMPARISONS = 600_000  # of a piece with the function, on one cell
 CELLS_ON_TRIAL = 2_000  # the prediction is an upper bound, so a function with few cells is tried anyway
@@ -25,18 +26,17 @@ SignedSum = dict[tuple[Term, ...], Rational]  # the affine arguments of each max
 
 def signed_sum(expression: Term, clock: Clock) -> SignedSum:
     """Raises InputError, with the predicted size, if the network for it would be too large."""
-    summands, constant = summands_of(expression)
+    tops, constant = top_terms(expression)
     pieces = Pieces(clock)
     total: SignedSum = defaultdict(int, {(terms.number(constant),): 1})
     links = []
-    for term, weight in summands.items():
+    for term, weight in tops.items():
         if term.kind == "variable":
             total[(term,)] += weight
             continue
         lattice = pieces.lattice(term, partial(_watch_cells, len(variables_of([term])) + 1))
         shortener = Shortener(lattice, pieces.affine, _watcher(clock))
-        with deep_recursion():
-            polynomial = shortener.polynomial()
+        polynomial = shortener.polynomial()
         own = {tuple(shortener.pieces[j] for j in sorted(monomial)): c for monomial, c in polynomial.items()}
         orders = [
             (terms.maximum([shortener.pieces[j] for j in high]), terms.minimum([shortener.pieces[j] for j in low]))
@@ -47,7 +47,9 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
             total[arguments] += weight * coefficient
     total = {arguments: weight for arguments, weight in total.items() if weight}
     _within_limit([len(arguments) for arguments in total], "its signed sum has")
-    prove_by_links(Relation(expression, "==", _term(total)), links, clock)
+    equation = Relation(expression, "==", _term(total))
+    if not gate.rule_on_claim(Claim((equation,)), argument_by_links(equation, links, clock), clock.tick):
+        raise RuntimeError("the expression was rewritten wrongly")
     return total
 
 

@@ -15,6 +15,7 @@ from math import lcm
 
 from flint import fmpz_mat
 
+from tcheck.common.recursion import Recursive, unwound
 from tcheck.core.terms import Term, subterms
 from tcheck.networks.pieces import Affine
 
@@ -51,9 +52,9 @@ class Shortener:
 
     def _product(self, first: Polynomial, second: Polynomial) -> Polynomial:
         long = _sum((a * b, {one | other: 1}) for one, a in first.items() for other, b in second.items())
-        return _sum((weight, self._shortened(monomial)) for monomial, weight in long.items())
+        return _sum((weight, unwound(self._shortened(monomial))) for monomial, weight in long.items())
 
-    def _shortened(self, monomial: Monomial) -> Polynomial:
+    def _shortened(self, monomial: Monomial) -> Recursive[Polynomial]:
         if monomial not in self._short:
             self.watch({})
             sides = self._dependence(sorted(monomial)[: self.longest + 1])
@@ -62,7 +63,9 @@ class Shortener:
             else:
                 self.orders.add(sides)
                 dropped = [part for size in range(1, len(sides[1]) + 1) for part in combinations(sides[1], size)]
-                shorter = [((-1) ** (len(part) + 1), self._shortened(monomial.difference(part))) for part in dropped]
+                shorter = []
+                for part in dropped:
+                    shorter.append(((-1) ** (len(part) + 1), (yield self._shortened(monomial.difference(part)))))
                 self._short[monomial] = _sum(shorter)
         return self._short[monomial]
 

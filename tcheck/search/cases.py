@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tcheck.clock import Clock
+from tcheck.common.clock import Clock
+from tcheck.common.recursion import Recursive, unwound
 from tcheck.core import steps
-from tcheck.core.checker import Facts, case_facts, denial
 from tcheck.core.forms import Atoms, Form, constant_of, minus, times
+from tcheck.core.problem import Facts, case_facts, denial
 from tcheck.core.steps import Fact, Goal, Step, Weights
 from tcheck.core.terms import COMPARE
 from tcheck.search.points import Evaluator, Refuted, Tester
@@ -49,9 +50,9 @@ class CaseSearch:
 
     def run(self, goal: Goal, facts: Facts, outside_in: bool) -> Step:
         self.outside_in, self.assumed = outside_in, facts
-        return self._enter(Case(goal, frozenset(), Region(self.clock.tick)), sorted(facts, key=hash)).proof
+        return unwound(self._enter(Case(goal, frozenset(), Region(self.clock.tick)), sorted(facts, key=hash))).proof
 
-    def _enter(self, case: Case, added: Sequence[Fact]) -> Closed:
+    def _enter(self, case: Case, added: Sequence[Fact]) -> Recursive[Closed]:
         """Close the case once these facts are added to it."""
         facts = case.facts.union(added)
         try:
@@ -59,54 +60,55 @@ class CaseSearch:
         except Empty as empty:
             return _refutation(empty.weights, facts)
         bent = case.bent + tuple(fact for fact in added if self.atoms.nodes_in([fact[0]]))
-        return self._prune(case._replace(facts=facts, region=region, bent=bent))
+        return (yield from self._prune(case._replace(facts=facts, region=region, bent=bent)))
 
-    def _prune(self, case: Case) -> Closed:
+    def _prune(self, case: Case) -> Recursive[Closed]:
         pruner = Pruner(case.region)
         form, *images = self.atoms.rewrite([case.goal.form, *[form for form, _ in case.bent]], pruner)
         if not pruner.drops:
-            return self._recall(case)
+            return (yield from self._recall(case))
         changed = {(new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old}
         unchanged = tuple(fact for fact, new in zip(case.bent, images) if new == fact[0])
         pruned = case._replace(goal=Goal(form, case.goal.sign), bent=unchanged)
         if changed and not is_settled(pruned.goal):
-            proof, needs = self._enter(pruned, list(changed))
+            proof, needs = yield self._enter(pruned, list(changed))
         else:
-            proof, needs = self._recall(pruned)
+            proof, needs = yield self._recall(pruned)
         sources = tuple(changed[fact] for fact in needs if fact in changed)
         step = steps.Prune(tuple(pruner.orders), tuple(pruner.drops.items()), sources, proof)
         return Closed(step, case.facts.intersection([*needs, *sources, *pruner.used()]))
 
-    def _recall(self, case: Case) -> Closed:
+    def _recall(self, case: Case) -> Recursive[Closed]:
         if is_settled(case.goal):
             return Closed(steps.Cancel(), frozenset())
         known = self._closed[case.goal]
         for closed in known[-REMEMBERED:]:
             if closed.needs <= case.facts:
                 return closed
-        proof, needs = self._advance(case)
+        proof, needs = yield self._advance(case)
         known.append(Closed(steps.Lemma(case.goal, needs, proof), needs))
         return known[-1]
 
-    def _advance(self, case: Case) -> Closed:
+    def _advance(self, case: Case) -> Recursive[Closed]:
         form, sign = case.goal
         tops = self.atoms.nodes_in([form])
         if sign == "==" and (self.outside_in or not tops):
-            above, below = [self._recall(case._replace(goal=Goal(f, ">="))) for f in (form, times(-1, form))]
+            above = yield self._recall(case._replace(goal=Goal(form, ">=")))
+            below = yield self._recall(case._replace(goal=Goal(times(-1, form), ">=")))
             return Closed(steps.Both(above.proof, below.proof), above.needs | below.needs)
         try:
             if not tops:
-                return self._advance_linear(case)
+                return (yield from self._advance_linear(case))
             convex = all(value > 0 for atom, value in form if atom in tops)
             if sign != "==" and (self.outside_in or convex):
                 self._relax(case, case.region.within(denial(case.goal)))
         except Empty as empty:
             return _refutation(empty.weights, case.facts)
         if self.outside_in:
-            return self._split(case, self.splitter.outermost([times(-1, form)]), try_termwise=True)
-        return self._split(case, self.splitter.innermost(form, case.involved))
+            return (yield from self._split(case, self.splitter.outermost([times(-1, form)]), try_termwise=True))
+        return (yield from self._split(case, self.splitter.innermost(form, case.involved)))
 
-    def _advance_linear(self, case: Case) -> Closed:
+    def _advance_linear(self, case: Case) -> Recursive[Closed]:
         """The goal is linear: only points that deny it matter, and one that fits the facts refutes it."""
         region = case.region.within(denial(case.goal).difference(case.region.facts))
         if case.bent:
@@ -122,8 +124,8 @@ class CaseSearch:
         case = case._replace(region=region)
         form = min(broken, key=len)
         if self.outside_in:
-            return self._split(case, self.splitter.outermost([form]))
-        return self._split(case, self.splitter.innermost(form, case.involved))
+            return (yield from self._split(case, self.splitter.outermost([form])))
+        return (yield from self._split(case, self.splitter.innermost(form, case.involved)))
 
     def _relax(self, case: Case, region: Region) -> None:
         nodes = self.atoms.nodes_under([case.goal.form, *[form for form, _ in case.bent]])
@@ -131,15 +133,15 @@ class CaseSearch:
             strict_in = denial(case.goal) | (self.assumed & case.facts)
             self.tester.test(relaxed_point(self.atoms, region, nodes, strict_in))
 
-    def _split(self, case: Case, forms: tuple[Form, ...], try_termwise: bool = False) -> Closed:
+    def _split(self, case: Case, forms: tuple[Form, ...], try_termwise: bool = False) -> Recursive[Closed]:
         case = case._replace(involved=case.involved.union([atom for atom, _ in minus(forms[0], forms[1])]))
         proofs: list[Step] = []
         needs: Facts = frozenset()
         for position in range(len(forms)):
             added = case_facts(forms, position)
-            closed = (try_termwise and self._close_termwise(case.goal, forms, position, added)) or self._enter(
-                case, added
-            )
+            closed = self._close_termwise(case.goal, forms, position, added) if try_termwise else None
+            if closed is None:
+                closed = yield self._enter(case, added)
             if closed.needs <= case.facts:  # the split played no part
                 return closed
             proofs.append(closed.proof)

@@ -1,17 +1,17 @@
-"""Decides a claim: a proof that the core has replayed, or a point that the core has evaluated."""
+"""Looks for a proof of a claim, or for a point at which it fails. Nothing is checked here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
 
-from tcheck.clock import Clock, deep_recursion
+from tcheck.candidates import Argument, Candidate, Objection
+from tcheck.common.clock import Clock
 from tcheck.core import steps
-from tcheck.core.checker import Facts, Problem, denial, descending
 from tcheck.core.forms import ONE, ZERO, Atoms, combine, minus, times, unit
 from tcheck.core.lattice import bad_vector, wires_of
-from tcheck.core.steps import Goal, Lattice, Step
-from tcheck.core.terms import Claim, Relation, Violation, check_counterexample
+from tcheck.core.problem import Facts, Problem, denial, descending
+from tcheck.core.steps import Goal, Lattice, Proof, Prover, Step
+from tcheck.core.terms import Claim, Relation
 from tcheck.search import structure
 from tcheck.search.cases import CaseSearch, is_settled
 from tcheck.search.lattices import lattice_of
@@ -23,58 +23,40 @@ FEW_LEAVES = 4  # up to here cases are as quick as the 0-1 step, and explain mor
 ABSURD = Goal(ZERO, ">")
 
 
-class Proved(NamedTuple):
-    problem: Problem
-    proofs: tuple[Step, ...]
-    witness: dict[str, Fraction]  # satisfies the assumptions
-
-
-class Disproved(NamedTuple):
-    point: dict[str, Fraction]
-    violation: Violation
-
-
 class Contradictory(Exception):
     """No point satisfies the assumptions."""
 
 
-def decide(claim: Claim, clock: Clock) -> Proved | Disproved:
+def candidate_for(claim: Claim, clock: Clock) -> Candidate:
     """Raises OutOfTime when the clock does, and Contradictory for a claim about no point at all."""
-    problem = Problem(claim, clock.tick)
-    with deep_recursion():
-        witness = Solver(problem.atoms, clock).point_of(problem.facts)
+    problem = Problem(claim, Atoms(clock.tick))
+    witness = Solver(problem.atoms, clock).point_of(problem.facts)
     if witness is None:
         raise Contradictory
-    found = search(problem, clock)
-    if isinstance(found, dict):
-        return Disproved(found, check_counterexample(claim, found))
-    problem.check(found)
-    return Proved(problem, found, _named(problem, witness))
+    found = _search(problem, clock)
+    return Argument(found, _named(problem, witness)) if isinstance(found, Proof) else found
 
 
-def search(problem: Problem, clock: Clock) -> tuple[Step, ...] | dict[str, Fraction]:
-    """Proofs of all the relations, or a counterexample to one. Nothing is checked yet."""
-    solver = Solver(problem.atoms, clock)
-    proofs = []
-    with deep_recursion():
-        for goal, relation in zip(problem.goals, problem.claim.relations):
-            lattice = None if is_settled(goal) else _lattice(problem, relation)
-            try:
-                proofs.append(solver.solve(goal, problem.facts, lattice))
-            except Refuted as refuted:
-                return _named(problem, Tester(problem.atoms, goal, problem.facts).simplest(refuted.point))
-    return tuple(proofs)
-
-
-def prover(clock: Clock) -> Callable[[Problem], Sequence[Step] | None]:
+def prover(clock: Clock) -> Prover:
     """The search, as the kernel's rules ask for it."""
 
-    def answer(problem: Problem) -> Sequence[Step] | None:
-        problem.atoms.tick = clock.tick
-        found = search(problem, clock)
-        return None if isinstance(found, dict) else found
+    def find(claim: Claim) -> Proof | None:
+        found = _search(Problem(claim, Atoms(clock.tick)), clock)
+        return found if isinstance(found, Proof) else None
 
-    return answer
+    return Prover(find, clock.tick)
+
+
+def _search(problem: Problem, clock: Clock) -> Proof | Objection:
+    solver = Solver(problem.atoms, clock)
+    roots = []
+    for goal, relation in zip(problem.goals, problem.claim.relations):
+        lattice = None if is_settled(goal) else _lattice(problem, relation)
+        try:
+            roots.append(solver.solve(goal, problem.facts, lattice))
+        except Refuted as refuted:
+            return Objection(_named(problem, Tester(problem.atoms, goal, problem.facts).simplest(refuted.point)))
+    return Proof(problem.atoms.listed(), tuple(roots))
 
 
 def _named(problem: Problem, point: Ray) -> dict[str, Fraction]:

@@ -19,8 +19,8 @@ def lattice_of(
     `orders` are pairs of terms, the first known to be at least the second.
     """
     side = -1 if relation.sign in ("<", "<=") else 1
-    summands, constant = summands_of(linear([(side, relation.left), (-side, relation.right)]))
-    roots = [*summands, *[term for pair in orders for term in pair]]
+    tops, constant = top_terms(linear([(side, relation.left), (-side, relation.right)]))
+    roots = [*tops, *[term for pair in orders for term in pair]]
     gates, leaves, pending = set(), {}, list(roots)
     while pending:
         term = pending.pop()
@@ -37,7 +37,7 @@ def lattice_of(
     ordered = sorted(gates, key=lambda term: term.serial)
     wire = {term: distinct.index(leaf) for term, leaf in leaves.items()}
     wire.update({term: len(forms) + position for position, term in enumerate(ordered)})
-    weighted = [(wire[term], weight) for term, weight in summands.items()]
+    weighted = [(wire[term], weight) for term, weight in tops.items()]
     if constant:
         weighted.append((distinct.index((unit(ONE), 1)), constant))
     scale = lcm(*[weight.denominator for _, weight in weighted])
@@ -50,7 +50,7 @@ def lattice_of(
     return lattice
 
 
-def summands_of(total: Term) -> tuple[dict[Term, Rational], Rational]:
+def top_terms(total: Term) -> tuple[dict[Term, Rational], Rational]:
     """A term as a weighted sum of variables, maxima and minima, and a constant."""
     weights: dict[Term, Rational] = defaultdict(int, {total: 1})
     constant: Rational = 0

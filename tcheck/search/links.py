@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from math import lcm
 from typing import NamedTuple
 
-from tcheck.clock import Clock, deep_recursion
+from tcheck.candidates import Argument
+from tcheck.common.clock import Clock
 from tcheck.core import steps
-from tcheck.core.checker import Problem
-from tcheck.core.forms import combine_scaled
+from tcheck.core.forms import Atoms, combine_scaled
+from tcheck.core.problem import Problem
 from tcheck.core.steps import Goal
 from tcheck.core.terms import Claim, Rational, Relation, Term, linear
 from tcheck.search.engine import Solver
@@ -23,9 +24,9 @@ class Link(NamedTuple):
     orders: Sequence[tuple[Term, Term]] = ()  # true inequalities that may help
 
 
-def prove_by_links(equation: Relation, links: Sequence[Link], clock: Clock) -> None:
-    """Return once the core has accepted a proof of the equation. Raises Refuted if a link is false."""
-    problem = Problem(Claim((equation,)), clock.tick)
+def argument_by_links(equation: Relation, links: Sequence[Link], clock: Clock) -> Argument:
+    """Raises Refuted if a link is false."""
+    problem = Problem(Claim((equation,)), Atoms(clock.tick))
     solver = Solver(problem.atoms, clock)
     whole = combine_scaled([(1, problem.normal[equation.left]), (-1, problem.normal[equation.right])])
     parts, proofs = [], []
@@ -35,11 +36,10 @@ def prove_by_links(equation: Relation, links: Sequence[Link], clock: Clock) -> N
         parts.append(combine_scaled([(1, normal[sides.left]), (-1, normal[sides.right])]))
         lattice = lattice_of(sides, orders, normal)
         small = lattice if lattice and len(lattice.leaves) <= MOST_LEAVES else None
-        with deep_recursion():
-            proofs.append(solver.solve(Goal(parts[-1][0], "=="), frozenset(), small))
+        proofs.append(solver.solve(Goal(parts[-1][0], "=="), frozenset(), small))
     parts.insert(0, combine_scaled([(1, whole), *[(-1, part) for part in parts]]))  # what the links leave
-    with deep_recursion():
-        proofs.insert(0, solver.solve(Goal(parts[0][0], "=="), frozenset()))
+    proofs.insert(0, solver.solve(Goal(parts[0][0], "=="), frozenset()))
     common = lcm(whole[1], *[below for _, below in parts])
     weighted = tuple((common // below, form) for form, below in parts)
-    problem.check([steps.Add(common // whole[1], weighted, tuple(proofs))])
+    root = steps.Add(common // whole[1], weighted, tuple(proofs))
+    return Argument(steps.Proof(problem.atoms.listed(), (root,)), {})

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import gcd
 
-from tcheck.core.checker import Facts
 from tcheck.core.forms import ONE, Atoms, Form
+from tcheck.core.problem import Facts
 from tcheck.core.steps import Goal
 from tcheck.core.terms import COMPARE
 from tcheck.search.region import Ray

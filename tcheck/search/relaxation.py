@@ -6,8 +6,8 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from math import lcm
 
-from tcheck.core.checker import Facts
 from tcheck.core.forms import ONE, Atoms, Form, minus, unit
+from tcheck.core.problem import Facts
 from tcheck.core.steps import Fact, Weights
 from tcheck.core.terms import Rational
 from tcheck.search.region import Ray, Region, value_at

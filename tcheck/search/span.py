@@ -4,27 +4,19 @@ import random
 from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, lcm
-from typing import NamedTuple
 
 from flint import fmpz_mat
 
-from tcheck.clock import Clock
+from tcheck.candidates import Argument, Combination, Obstruction
+from tcheck.common.clock import Clock
 from tcheck.core.forms import ONE, Atoms, times
-from tcheck.core.terms import Claim, Relation, Term, check_obstruction, linear
-from tcheck.search.engine import Proved, decide
+from tcheck.core.terms import Claim, Relation, Term, linear
+from tcheck.search.engine import candidate_for
 from tcheck.search.points import Evaluator
 
 
-class Combination(NamedTuple):
-    coefficients: list[Fraction]
-
-
-class Obstruction(NamedTuple):
-    points: list[tuple[Fraction, dict[str, Fraction]]]
-
-
 def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combination | Obstruction:
-    """Either answer has been checked by the core. Each new point raises the rank, so the loop ends."""
+    """Each new point raises the rank, so the loop ends."""
     atoms = Atoms(clock.tick)
     normal = atoms.normalise([*generators, target])
     common = lcm(*[normal[term][1] for term in (*generators, target)])
@@ -46,16 +38,15 @@ def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combina
         for values in sorted(drawn, key=lambda values: sum(map(abs, values))):
             add(dict(zip(atoms.variables, map(Fraction, values))))
     while (coefficients := _solve(rows)) is not None:
-        outcome = decide(Claim((Relation(target, "==", linear(list(zip(coefficients, generators)))),)), clock)
-        if isinstance(outcome, Proved):
-            return Combination(coefficients)
-        add({name: outcome.point[name] for name in atoms.variables})
+        found = candidate_for(Claim((Relation(target, "==", linear(list(zip(coefficients, generators)))),)), clock)
+        if isinstance(found, Argument):
+            return Combination(coefficients, found.proof)
+        add({name: Fraction(found.point[name]) for name in atoms.variables})
     columns = [[*column, 0] for column in zip(*rows)]
     columns[-1][-1] = 1  # the generators must sum to 0, and the target to 1
     weights = [weight * scale for weight, scale in zip(_solve(columns) or [], scales)]
     size = Fraction(gcd(*[w.numerator for w in weights]), lcm(*[w.denominator for w in weights]))
     weighted = [(weight / size, point) for weight, point in zip(weights, points) if weight]
-    check_obstruction(target, generators, weighted)
     return Obstruction(weighted)
 
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from tcheck.core.checker import Facts, is_symmetric
 from tcheck.core.forms import ONE, Arguments, Atoms, Form, unit
+from tcheck.core.problem import Facts, is_symmetric
 from tcheck.core.steps import Goal
 
 MOST_PAIRS = 8  # a symmetric pair only halves the work, and costs a pass to check

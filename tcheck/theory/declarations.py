@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tcheck.common.errors import InputError
 from tcheck.core.language import Condition, Hypothesis, Inverts, Reals
-from tcheck.syntax.errors import InputError
 from tcheck.theory.integers import conditions_of
 from tcheck.theory.notation import Definition
 from tcheck.theory.statements import SpanDefinition, Statement, statements_of

@@ -6,12 +6,13 @@ from typing import Any
 
 import sympy
 
+from tcheck.common.errors import InputError
 from tcheck.core import indices
 from tcheck.core.indices import Index
 from tcheck.core.language import Condition, parameters_in
 from tcheck.core.terms import Rejected
-from tcheck.syntax.errors import InputError
-from tcheck.syntax.expressions import as_sympy
+from tcheck.reading.names import bare_spelling
+from tcheck.reading.sympy_functions import as_sympy
 
 
 def parameters(names: str) -> Any:
@@ -32,6 +33,8 @@ def index_of(value: Any) -> Index:
     if value.is_Integer:
         return Index(int(value))
     if value.is_Symbol:
+        if isinstance(value, sympy.Dummy) or bare_spelling(value.name) is None:
+            raise InputError(f"{value} cannot be a parameter, which is known by a plain name; use parameters()")
         return indices.parameter(value.name)
     if value.is_Add:
         return sum(map(index_of, value.args), Index())

@@ -1,27 +1,30 @@
 """Functions of symbolic dimension, written in sympy and translated for the kernel."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
 import sympy
 
+from tcheck.common.errors import InputError
 from tcheck.core.indices import Index, parameter
 from tcheck.core.language import RELU, Equal, Function, Matrix, Maximum, Rows, Slice, Stack, compose, substitute
 from tcheck.core.runs import Cut, Evaluation
 from tcheck.core.terms import Rational, Term
-from tcheck.syntax.errors import InputError
-from tcheck.syntax.expressions import Max, Min, as_sympy, expressions_of, relu
-from tcheck.syntax.from_sympy import number_of
-from tcheck.syntax.spelling import natural_order
-from tcheck.theory.index_formulas import index_formula
+from tcheck.printing.indices import index_formula
+from tcheck.printing.to_sympy import expressions_of
+from tcheck.reading.foreign_numbers import exact_number
+from tcheck.reading.names import natural_order, symbol_key
+from tcheck.reading.sympy_functions import Max, Min, as_sympy, relu
 from tcheck.theory.integers import index_of
 
 _serials = count()
+_BUILT_IN = re.compile(r"(?i:(?:max|min|abs|relu|cpwl)[_\d]*(?:(?<=[_\d])[^\W\d][_\d]*)?)'*|(?:MAX|ReLU|CPWL)(?:_.*|.)")
 
 
-class Piece(sympy.AtomicExpr):
+class Entry(sympy.AtomicExpr):
     """A vector of inputs, or a function applied to some entries. To sympy it is an opaque number."""
 
     is_commutative = True
@@ -47,7 +50,7 @@ class Piece(sympy.AtomicExpr):
 
 def vector(name: str, length: Any) -> Any:
     """`length` real inputs in a row. It can be passed on, or put under Max, but not indexed."""
-    return Piece(name, index_of(length))
+    return Entry(name, index_of(length))
 
 
 class Map:
@@ -63,7 +66,7 @@ class Map:
         if given != self.function.inputs:
             wanted = index_formula(self.function.inputs)
             raise InputError(f"{self.name} takes {wanted} inputs here, and is given {index_formula(given)}")
-        piece = Piece(self.name, self.function.outputs, self.function, listed)
+        piece = Entry(self.name, self.function.outputs, self.function, listed)
         piece.mentions = (*self.mentions, *_mentions(listed))
         return piece
 
@@ -100,6 +103,7 @@ class Definition(Map):
 def function(inputs: Sequence[Any], value: Any) -> Map:
     """The function that sends the inputs (symbols and vectors) to an expression, or to a list of them."""
     cut = tuple(map(_piece, inputs))
+    _require_distinct_names([*inputs, *_inputs(_flat([value]))])
     return Map(_Translation(cut).entries(_flat([value])), cut, mentions=_mentions(_flat([value])))
 
 
@@ -114,9 +118,14 @@ def define(
     implicit: bool = False,
 ) -> Definition:
     """A function that is shown by its name. With `implicit`, its parameters are left out where unchanged."""
-    if not re.fullmatch(r"[^\W\d]\w*", name) or re.fullmatch(r"(max|min|abs|relu)[_\d]*", name, re.IGNORECASE):
-        raise InputError(f"{name!r} cannot name a definition; use a word that is not a function of tcheck's")
+    require_own_name(name, "a definition")
     return Definition(name, function(inputs, value), [symbol.name for symbol in over], heading, about, implicit)
+
+
+def require_own_name(name: str, what: str) -> None:
+    """A function is shown by its name, so that must not read as one of tcheck's, or as a formula."""
+    if not re.fullmatch(r"[^\W\d]\w*'*", name) or _BUILT_IN.fullmatch(unicodedata.normalize("NFKC", name)):
+        raise InputError(f"{name!r} cannot name {what}; use a word that is not like a function or space of tcheck's")
 
 
 MAX = Definition("MAX", Map(Maximum(parameter("n")), (("x", parameter("n")),)), ["n"], "", "", False)
@@ -130,12 +139,14 @@ def each(row: Map, entries: Any) -> Any:
     return Map(Rows(rows, row.function), (), row.name, row.mentions)(*listed)
 
 
-def equation_of(equation: Any) -> tuple[Equal, Cut]:
+def sides_of(equation: Any) -> tuple[Equal, Cut]:
     """Both sides as functions of the inputs, taken in the order in which they first appear."""
     if not isinstance(equation, sympy.Eq):
         raise InputError(f"{equation} is not an equation; write tcheck.Eq(left, right)")
     left, right = _flat([equation.lhs]), _flat([equation.rhs])
-    cut = tuple(dict.fromkeys(_inputs(left + right)))
+    inputs = list(_inputs(left + right))
+    _require_distinct_names(inputs)
+    cut = tuple(dict.fromkeys(map(_piece, inputs)))
     translation = _Translation(cut)
     return Equal(translation.entries(left), translation.entries(right)), cut
 
@@ -154,16 +165,16 @@ def terms_of_function(concrete: Function) -> list[Term]:
     return [term for term in evaluation.apply(concrete, evaluation.input) if isinstance(term, Term)]
 
 
-def summands(expression: Any) -> tuple[list[tuple[Rational, Any]], Rational]:
+def weighted_terms(expression: Any) -> tuple[list[tuple[Rational, Any]], Rational]:
     """The weighted terms of a sum, positive ones first, and its constant."""
     parts: list[tuple[Rational, Any]] = []
     constant: Rational = 0
     for term in sympy.Add.make_args(expression):
         weight, rest = term.as_coeff_Mul()
         if rest == 1:
-            constant += number_of(weight)
+            constant += exact_number(weight)
         else:
-            parts.append((number_of(weight), rest))
+            parts.append((exact_number(weight), rest))
     return sorted(parts, key=lambda part: (part[0] < 0, natural_order(str(part[1])))), constant
 
 
@@ -186,7 +197,7 @@ class _Translation:
                 raise InputError(f"{entry} is not among the inputs")
             start = sum((length for _, length in self.cut[: self.cut.index(_piece(entry))]), Index())
             return Slice(self.size, start, _length(entry))
-        if isinstance(entry, Piece) and entry.function:
+        if isinstance(entry, Entry) and entry.function:
             return self._applied(entry.function, entry.entries)
         if isinstance(entry, Max | sympy.Max):
             return self._applied(Maximum(sum(map(_length, entry.args), Index())), entry.args)
@@ -196,7 +207,7 @@ class _Translation:
             return self._entry(Max(entry.args[0], -entry.args[0]))
         if isinstance(entry, relu):
             return self._applied(RELU, entry.args)
-        parts, constant = summands(entry)
+        parts, constant = weighted_terms(entry)
         if parts == [(1, entry)] or any(_length(term) != Index(1) for _, term in parts):
             raise InputError(f"{entry} is not piecewise linear in single numbers; a vector cannot be added or scaled")
         row = (*[weight for weight, _ in parts], constant)
@@ -209,29 +220,39 @@ def _flat(entries: Iterable[Any]) -> list[Any]:
 
 
 def _mentions(entries: Iterable[Any]) -> list[Definition]:
-    pieces = [piece for entry in entries for piece in sorted(entry.atoms(Piece), key=lambda piece: piece.serial)]
+    pieces = [piece for entry in entries for piece in sorted(entry.atoms(Entry), key=lambda piece: piece.serial)]
     return [definition for piece in pieces for definition in piece.mentions if definition is not MAX]
 
 
 def _is_input(entry: Any) -> bool:
-    return isinstance(entry, sympy.Symbol) or (isinstance(entry, Piece) and entry.function is None)
+    return isinstance(entry, sympy.Symbol) or (isinstance(entry, Entry) and entry.function is None)
 
 
 def _length(entry: Any) -> Index:
-    return entry.length if isinstance(entry, Piece) else Index(1)
+    return entry.length if isinstance(entry, Entry) else Index(1)
 
 
 def _piece(entry: Any) -> tuple[str, Index]:
     if not _is_input(entry) or entry.is_integer:
         raise InputError(f"{entry} is not a real input; use a plain symbol or a vector")
-    return entry.label if isinstance(entry, Piece) else entry.name, _length(entry)
+    return entry.label if isinstance(entry, Entry) else entry.name, _length(entry)
 
 
-def _inputs(entries: Iterable[Any]) -> Iterator[tuple[str, Index]]:
+def _require_distinct_names(inputs: Iterable[Any]) -> None:
+    """The kernel knows an input by its name alone. Two vectors of one name and length are one vector."""
+    owners: dict[str, Any] = {}
+    for entry in inputs:
+        label, length = _piece(entry)
+        owner = (label, length) if isinstance(entry, Entry) else entry
+        if owners.setdefault(symbol_key(label), owner) != owner:
+            raise InputError(f"two different inputs are both named {label}; make it once, or rename one")
+
+
+def _inputs(entries: Iterable[Any]) -> Iterator[Any]:
     for entry in entries:
         if _is_input(entry):
-            yield _piece(entry)
+            yield entry
         elif entry.is_Add:
-            yield from _inputs([term for _, term in summands(entry)[0]])
+            yield from _inputs([term for _, term in weighted_terms(entry)[0]])
         else:
-            yield from _inputs(entry.entries if isinstance(entry, Piece) else entry.args)
+            yield from _inputs(entry.entries if isinstance(entry, Entry) else entry.args)

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from tcheck.core.indices import Prover
+from tcheck.common.errors import InputError
 from tcheck.core.kernel import Theorem
 from tcheck.core.language import Condition, Equal, Function
 from tcheck.core.runs import Cut
+from tcheck.core.steps import Prover
 from tcheck.core.terms import Rejected
-from tcheck.syntax.errors import InputError
 from tcheck.theory.statements import Statement
 
 

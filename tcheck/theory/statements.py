@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from tcheck.common.errors import InputError
 from tcheck.core import language
 from tcheck.core.indices import Index
 from tcheck.core.language import Class, Hypothesis, Judgement, Member, Net, Span, Variable
 from tcheck.core.runs import Cut
-from tcheck.syntax.errors import InputError
-from tcheck.theory.index_formulas import index_formula
+from tcheck.printing.indices import index_formula
 from tcheck.theory.integers import conditions_of, index_of
-from tcheck.theory.notation import Definition, Map, equation_of
+from tcheck.theory.notation import Definition, Map, require_own_name, sides_of
 
 LINEAR, AFFINE = Net(Index(0), biases=False), Net(Index(0), biases=True)
 
@@ -65,6 +65,7 @@ class Statement(NamedTuple):
 
 def arbitrary(space: Space, name: str = "f") -> Map:
     """A function variable with the dimensions of the space."""
+    require_own_name(name, "a function")
     return Map(Variable(name, space.inputs, space.outputs), (("x", space.inputs),), name)
 
 
@@ -92,7 +93,7 @@ def subset(smaller: Space, larger: Space) -> Statement:
 
 
 def statement_of(claim: Any) -> Statement:
-    return claim if isinstance(claim, Statement) else Statement((), *equation_of(claim))
+    return claim if isinstance(claim, Statement) else Statement((), *sides_of(claim))
 
 
 def statements_of(claims: Any) -> Sequence[Statement]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tcheck.common.errors import InputError
 from tcheck.core import kernel, language
 from tcheck.core.indices import Index, parameter
 from tcheck.core.kernel import Misused, Theorem
@@ -25,11 +26,9 @@ from tcheck.core.language import (
 )
 from tcheck.core.runs import Cut
 from tcheck.core.terms import Rejected
-from tcheck.syntax.errors import InputError
-from tcheck.syntax.expressions import as_sympy
-from tcheck.syntax.from_sympy import number_of
+from tcheck.reading.foreign_numbers import exact_number
 from tcheck.theory.integers import index_of
-from tcheck.theory.notation import Map, Piece, equation_of, map_on, summands
+from tcheck.theory.notation import Entry, Map, map_on, sides_of, weighted_terms
 from tcheck.theory.setting import Chosen, Concluded, Decided, Unproved, current, inside
 from tcheck.theory.statements import Space, Statement, arbitrary, member, statement_of
 
@@ -106,9 +105,9 @@ def generator(outer: Map, inner: Theorem) -> Theorem:
 
 def in_span(equation: Any) -> Theorem:
     """From f(x) = Σ c·F(linear forms in x), that f lies in the span of F."""
-    sides, cut = equation_of(equation)
-    parts, constant = summands(equation.rhs)
-    if constant or not parts or not all(isinstance(term, Piece) and term.function for _, term in parts):
+    sides, cut = sides_of(equation)
+    parts, constant = weighted_terms(equation.rhs)
+    if constant or not parts or not all(isinstance(term, Entry) and term.function for _, term in parts):
         raise InputError("the right side must be a combination of one named function, applied to linear forms")
     members = []
     for _, term in parts:
@@ -172,7 +171,7 @@ def network(equation: Any, *known: Theorem) -> Theorem:
 
 def combination(total: Map, terms: Sequence[tuple[Any, Theorem]]) -> Theorem:
     """`total` is this combination of members of one space, so it lies there too (Lemma 9, for networks)."""
-    combined = kernel.combine([number_of(as_sympy(weight)) for weight, _ in terms], [part for _, part in terms])
+    combined = kernel.combine([exact_number(weight) for weight, _ in terms], [part for _, part in terms])
     theorem = kernel.rewrite(_decide(Equal(total.function, combined.conclusion.function), total.cut), combined)
     return _noted("As a linear combination of these:", theorem, total.cut)
 

@@ -1,0 +1,37 @@
+"""What a search offers to the gate. None of it is believed."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from tcheck.core.steps import Proof
+from tcheck.core.terms import Point
+
+
+class Argument(NamedTuple):
+    """For a claim."""
+
+    proof: Proof
+    witness: Point  # at which the assumptions hold
+
+
+class Objection(NamedTuple):
+    """Against a claim."""
+
+    point: Point
+
+
+class Combination(NamedTuple):
+    """For a span."""
+
+    coefficients: Sequence[Fraction]
+    proof: Proof
+
+
+class Obstruction(NamedTuple):
+    """Against a span."""
+
+    points: Sequence[tuple[Fraction, Point]]  # each with its weight
+
+
+Candidate = Argument | Objection

@@ -1,0 +1,86 @@
+"""Reading files within their limits."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from tcheck.common.errors import MOST_JSON, MOST_TEXT, InputError
+
+Path = str | os.PathLike[str]
+STDIN = 0
+
+
+def name_of(path: Path) -> str:
+    return "stdin" if path == "-" else os.fspath(path)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The content of a file; "-" is stdin."""
+    try:
+        with open(STDIN if path == "-" else os.fspath(path), "rb", closefd=path != "-") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {name_of(path)}: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{name_of(path)} is larger than the limit of {limit // 10**6} MB")
+    return data
+
+
+def read_text(path: Path, limit: int = MOST_TEXT) -> str:
+    data = read_bytes(path, limit)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name_of(path)}, line {line}: this is not UTF-8 text. A binary file, such as a PDF, a spreadsheet or "
+            "an archive, cannot be read; plain text must be in UTF-8"
+        ) from None
+
+
+def read_json(path: Path, tick: Callable[[], None] = lambda: None) -> Any:
+    text = read_text(path, MOST_JSON)
+    try:
+        return json.loads(text, parse_float=_decimal, object_pairs_hook=partial(_without_repeats, tick))
+    except json.JSONDecodeError as error:
+        place = f"{name_of(path)}, line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: this is not valid, complete JSON ({error.msg})") from None
+    except InputError as error:
+        raise InputError(f"{name_of(path)}: {error}") from None
+    except (RecursionError, ValueError, ArithmeticError):
+        raise InputError(f"{name_of(path)} has brackets too deep or a number too long to read") from None
+
+
+def _decimal(text: str) -> int | str:
+    """5.0 is the integer 5. Any other decimal keeps its digits, to be read exactly."""
+    whole, _, rest = text.partition(".")
+    return int(whole) if rest and not rest.strip("0") else text
+
+
+def _without_repeats(tick: Callable[[], None], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    tick()
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(f"the key {key!r} is given twice in one object; keep one")
+        found[key] = value
+    return found
+
+
+def read_versioned(
+    path: Path, format_name: str, version: int, tick: Callable[[], None] = lambda: None
+) -> dict[str, Any]:
+    data = read_json(path, tick)
+    if not isinstance(data, dict) or data.get("format") != format_name:
+        raise InputError(f'{name_of(path)} is not a {format_name} file: it lacks "format": "{format_name}"')
+    found = data.get("version")
+    if type(found) is not int or found < 1:
+        raise InputError(f'{name_of(path)} needs a "version", such as {version}')
+    if found > version:
+        raise InputError(
+            f"{name_of(path)} is {format_name} version {found}, and this tcheck reads up to version "
+            f"{version}; upgrade tcheck"
+        )
+    return data

@@ -1,0 +1,53 @@
+"""A claim in normal form, and the facts that the cases of a proof come with."""
+
+from collections.abc import Sequence
+
+from tcheck.core.forms import Atoms, Form, Scaled, combine_scaled, minus, times, unit
+from tcheck.core.steps import Fact, Goal
+from tcheck.core.terms import Claim, Relation, Term
+
+Facts = frozenset[Fact]
+
+
+class Problem:
+    """One goal for each relation, and the assumptions as facts."""
+
+    def __init__(self, claim: Claim, atoms: Atoms) -> None:
+        self.claim, self.atoms = claim, atoms
+        self.normal: dict[Term, Scaled] = atoms.normalise(claim.sides())
+        self.goals = tuple(map(self._goal, claim.relations))
+        assumed = list(map(self._goal, claim.assumptions))
+        self.facts: Facts = frozenset(
+            [(form, sign == ">") for form, sign in assumed]
+            + [(times(-1, form), False) for form, sign in assumed if sign == "=="]
+        )
+
+    def _goal(self, relation: Relation) -> Goal:
+        side = -1 if relation.sign in ("<", "<=") else 1
+        form, _ = combine_scaled([(side, self.normal[relation.left]), (-side, self.normal[relation.right])])
+        return Goal(form, {"==": "==", "<=": ">=", ">=": ">=", "<": ">", ">": ">"}[relation.sign])
+
+
+def denial(goal: Goal) -> Facts:
+    """What holds where an inequality fails. A proof may use it: only such points need an argument."""
+    return frozenset() if goal.sign == "==" else frozenset([(times(-1, goal.form), goal.sign == ">=")])
+
+
+def case_facts(forms: Sequence[Form], case: int) -> list[Fact]:
+    return [(minus(forms[case], other), i < case) for i, other in enumerate(forms) if i != case]
+
+
+def descending(variables: Sequence[int]) -> list[Fact]:
+    return [(minus(unit(high), unit(low)), False) for high, low in zip(variables, variables[1:])]
+
+
+def is_symmetric(atoms: Atoms, goal: Goal, facts: Facts, variables: Sequence[int]) -> bool:
+    """Whether a swap and a rotation, which generate all permutations, leave the obligation as it is."""
+    if len(set(variables).intersection(atoms.variables.values())) != len(variables):
+        return False
+    for cycle in {tuple(variables[:2]), tuple(variables)}:
+        renaming = {old: unit(new) for old, new in zip(cycle, cycle[1:] + cycle[:1])}
+        form, *images = atoms.rewrite([goal.form, *[form for form, _ in facts]], substitution=renaming)
+        if form != goal.form or facts != set(zip(images, [strict for _, strict in facts])):
+            return False
+    return True

@@ -1,0 +1,81 @@
+"""Asks the search for a candidate, and the gate for the verdict on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from tcheck import gate
+from tcheck.candidates import Argument, Combination
+from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.errors import InputError, shortened
+from tcheck.core.certificates import Pair
+from tcheck.core.terms import Claim, Term
+from tcheck.printing.formulas import variables_of
+from tcheck.reading.symmetric import symmetrised
+from tcheck.reading.written import Written
+from tcheck.records import OUT_OF_TIME, CertificateVerdict, Outcome, Point, SpanVerdict, Verdict, WeightedPoint
+from tcheck.search.engine import Contradictory, candidate_for
+
+OBSTRUCTED = "with these weights and points, every generator sums to zero and the target does not:"
+
+
+def outcome_of(claim: Claim, clock: Clock) -> Outcome:
+    """For a claim of tcheck's own making. Raises OutOfTime."""
+    return gate.rule_on_claim(claim, candidate_for(claim, clock), clock.tick)
+
+
+def verdict_on(written: Written, clock: Clock) -> Verdict:
+    claim = written.claim
+    try:
+        candidate = candidate_for(claim, clock)
+        outcome = gate.rule_on_claim(claim, candidate, clock.tick)
+    except OutOfTime:
+        return Verdict(**vars(OUT_OF_TIME), _written=written)
+    except Contradictory:
+        assumed = shortened("; ".join(Verdict(**vars(OUT_OF_TIME), _written=written).assumptions), 200)
+        raise InputError(f"the assumptions contradict each other: no point has {assumed}. Drop or change one") from None
+    accepted = candidate if outcome and isinstance(candidate, Argument) else None
+    verdict = Verdict(**vars(outcome), _written=written, _argument=accepted)
+    if outcome.counterexample and outcome.counterexample._claim and len(claim.relations) > 1:
+        link = verdict._as_formula(outcome.counterexample._claim.relations)
+        return replace(verdict, reason=f"{shortened(link, 200)} is false")
+    return verdict
+
+
+def unread(text: str) -> Verdict:
+    """For a text that could not be read in time."""
+    return Verdict(**vars(OUT_OF_TIME), _written=Written(" ".join(shortened(text, 200).split()), ()))
+
+
+def verdict_on_span(read: Sequence[tuple[str, Term]], symmetric: bool, clock: Clock) -> SpanVerdict:
+    """`read` holds the target, then the generators."""
+    from tcheck.search.span import find_span  # with its linear algebra, which a claim does not need
+
+    if len(read) < 2:
+        raise InputError("a span needs a target and at least one generator")
+    target, *generators = terms = [term for _, term in read]
+    verdict = partial(SpanVerdict, symmetric=symmetric, _read=read)
+    try:
+        generators = symmetrised(generators, variables_of(terms), clock.look) if symmetric else generators
+        candidate = find_span(target, generators, clock)
+        outcome = gate.rule_on_span(target, generators, candidate, clock.tick)
+    except OutOfTime:
+        return verdict(**vars(OUT_OF_TIME))
+    if outcome.reason:
+        return verdict(**vars(outcome))
+    if isinstance(candidate, Combination):
+        return verdict(**vars(outcome), coefficients=list(candidate.coefficients))
+    points = [WeightedPoint(weight, Point.of(point)) for weight, point in candidate.points]
+    return verdict(**vars(replace(outcome, reason=OBSTRUCTED)), obstruction=points)
+
+
+def verdict_on_certificate(n: int, pairs: Sequence[Pair], clock: Clock) -> CertificateVerdict:
+    from tcheck.search.certificate_points import candidates
+
+    try:
+        outcome = gate.rule_on_certificate(n, pairs, partial(candidates, n), clock.tick)
+    except OutOfTime:
+        outcome = OUT_OF_TIME
+    if outcome.counterexample:
+        outcome = replace(outcome, reason="the maximum (left) and the sum (right) differ")
+    return CertificateVerdict(**vars(outcome), n=n, terms=len(pairs))

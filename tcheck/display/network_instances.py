@@ -1,0 +1,26 @@
+"""The network behind an instance of a depth result."""
+
+from dataclasses import replace
+
+from tcheck.common.clock import Clock
+from tcheck.core.language import Maximum, Member, Net
+from tcheck.display.descriptions import plain_lines
+from tcheck.networks import building
+from tcheck.networks.maxima import GADGETS
+from tcheck.records import Line, Result, Section
+from tcheck.running.instances import Part
+
+
+def with_network(result: Result, part: Part, clock: Clock) -> Result:
+    match part.conclusion:
+        case Member(Maximum(size), Net()) if not part.supposed:
+            return replace(result, _instance=[*result._instance, Section("The network", _lines(size.constant, clock))])
+    return result
+
+
+def _lines(inputs: int, clock: Clock) -> list[Line]:
+    if inputs not in [gadget.inputs for gadget in GADGETS]:
+        return [Line("`tcheck network N` builds the shallowest network for MAX_N that fits its limits.")]
+    title, *facts = plain_lines(building.checked(*building.for_maximum(inputs), clock, patient=False))
+    saving = f"`tcheck network {inputs} --output FILE` saves it."
+    return [Line(title), *[Line(f"  {fact}") for fact in facts], Line(saving)]

@@ -1,0 +1,1 @@
+"""Terms out: plain text, LaTeX, sympy and SMT-LIB."""

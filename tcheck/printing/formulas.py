@@ -1,0 +1,167 @@
+"""Mathematics as plain text and as LaTeX, built side by side."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from tcheck.common.errors import printable
+from tcheck.common.numbers import write_number
+from tcheck.core.forms import ONE, Atoms, Form
+from tcheck.core.terms import Rational, Relation, Term, linear, maximum, subterms, variable
+from tcheck.printing.plain import in_reading_order, shown_args, variable_text
+from tcheck.reading.names import GREEK, bare_spelling, natural_order
+
+LONGEST = 3000  # characters; shared subterms could otherwise make the text exponentially long
+LEFT_OUT = "[a term too long to show]"
+
+_ESCAPES = str.maketrans(
+    {c: "\\" + c for c in "#$%&_{}"}
+    | {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", "<": r"\lt ", ">": r"\gt ", '"': "''"}
+)
+_SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+
+
+class Formula(NamedTuple):
+    text: str
+    latex: str
+    loose: bool = False  # whether it needs brackets to be multiplied
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def fill(text: str, latex: str, *parts: Formula) -> Formula:
+    """Two templates, with %s for each part."""
+    return Formula(text % tuple(p.text for p in parts), latex % tuple(p.latex for p in parts))
+
+
+def join(parts: Iterable[Formula], text: str = ", ", latex: str = ", ") -> Formula:
+    listed = list(parts)
+    return Formula(text.join(part.text for part in listed), latex.join(part.latex for part in listed))
+
+
+def bracketed(part: Formula) -> Formula:
+    return fill("(%s)", "(%s)", part)
+
+
+def name(text: str) -> Formula:
+    """A variable. Whatever its name holds is set as text, never as commands."""
+    match = re.fullmatch(r"([^\W\d_]+)_?([^\W_]+(?:_[^\W_]+)*)?('*)", text)
+    if match is None or bare_spelling(text) is None:
+        quoted = printable(text) if bare_spelling(text) else f'"{printable(text)}"'
+        return Formula(variable_text(text), rf"\mathit{{{quoted.translate(_ESCAPES)}}}")
+    stem = GREEK.get(match[1], match[1])
+    latex = f"{{\\{stem}}}" if stem in GREEK.values() else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+    return Formula(text, latex + (f"_{{{match[2].replace('_', ',')}}}" if match[2] else "") + match[3])
+
+
+def numeral(value: Rational) -> Formula:
+    text = write_number(value)
+    above, _, below = text.lstrip("-").partition("/")
+    return Formula(text, "-" * (value < 0) + (rf"\frac{{{above}}}{{{below}}}" if below else above), value < 0)
+
+
+def call(function: Formula, args: Iterable[Formula]) -> Formula:
+    return fill("%s(%s)", "%s(%s)", function, join(args))
+
+
+def signed_sum(parts: Sequence[tuple[Rational, Formula]], constant: Rational = 0) -> Formula:
+    denominators = {weight.denominator for weight, _ in parts} | ({constant.denominator} if constant else set())
+    if len(denominators) == 1 and (below := lcm(*denominators)) > 1 and parts:
+        above = signed_sum([(weight * below, part) for weight, part in parts], constant * below)
+        several = len(parts) + bool(constant) > 1 or (parts[0][1].loose and parts[0][0] * below == 1)
+        text = f"{f'({above.text})' if several else above.text}/{write_number(below)}"
+        if len(above.text) > 24:
+            return Formula(text, rf"\frac{{1}}{{{write_number(below)}}}({above.latex})", text[0] == "-")
+        return Formula(text, rf"\frac{{{above.latex}}}{{{write_number(below)}}}", text[0] == "-")
+    if len(parts) == 1 and parts[0][0] == 1 and not constant:
+        return parts[0][1]
+    terms = [(weight < 0, _scaled(max(weight, -weight), part)) for weight, part in parts]
+    if constant or not terms:
+        terms.insert(
+            0 if terms and terms[0][0] and constant > 0 else len(terms),
+            (constant < 0, numeral(max(constant, -constant))),
+        )
+    signs = ["-" * terms[0][0]] + [" - " if negative else " + " for negative, _ in terms[1:]]
+    return Formula(
+        "".join(sign + part.text for sign, (_, part) in zip(signs, terms)),
+        "".join(sign + part.latex for sign, (_, part) in zip(signs, terms)),
+        len(terms) > 1 or terms[0][0],
+    )
+
+
+def _scaled(weight: Rational, part: Formula) -> Formula:
+    part = bracketed(part) if part.loose else part
+    if weight == 1:
+        return part
+    return fill("%s*%s", r"%s \cdot %s" if part.text[0].isdigit() else r"%s\,%s", numeral(weight), part)
+
+
+def related(left: Formula, sign: str, right: Formula) -> Formula:
+    return fill(f"%s {'=' if sign == '==' else sign} %s", f"%s {_SIGNS[sign]} %s", left, right)
+
+
+def formulas_of(
+    roots: Sequence[Term], known: Mapping[Term, Formula | str] = {}, longest: float = LONGEST
+) -> list[Formula]:
+    """The terms, written out down to the parts that are `known` by a name or a formula of their own."""
+    done: dict[Term, Formula] = {}
+    for term in in_reading_order(roots, known):
+        if term in known:
+            done[term] = own if isinstance(own := known[term], Formula) else name(own)
+        else:
+            done[term] = _within(longest, _formula(term, [done[arg] for arg in shown_args(term)]))
+    return [done[root] for root in roots]
+
+
+def definition_formula(term: Term, names: Mapping[Term, str]) -> Formula:
+    body = _within(LONGEST, _formula(term, formulas_of(shown_args(term), names)))
+    return related(name(names[term]), "==", body)
+
+
+def _within(longest: float, formula: Formula) -> Formula:
+    return formula if len(formula.text) <= longest else Formula(LEFT_OUT, rf"\text{{{LEFT_OUT}}}")
+
+
+def _formula(term: Term, args: list[Formula]) -> Formula:
+    if term.kind == "variable":
+        return name(term.name)
+    if term.kind == "sum":
+        return signed_sum(list(zip(term.weights, args)), term.constant)
+    if term.kind == "abs":
+        return fill("abs(%s)", r"\lvert %s \rvert", args[0])
+    return call(Formula(term.kind, r"\operatorname{relu}" if term.kind == "relu" else "\\" + term.kind), args)
+
+
+def chain_formula(relations: Sequence[Relation], known: Mapping[Term, Formula | str] = {}) -> Formula:
+    """Relations, with those that continue one another as a chain."""
+    sides = formulas_of([side for left, _, right in relations for side in (left, right)], known)
+    chains: list[Formula] = []
+    for position, relation in enumerate(relations):
+        continues = position > 0 and relations[position - 1].right is relation.left
+        left = chains.pop() if continues else sides[2 * position]
+        chains.append(related(left, relation.sign, sides[2 * position + 1]))
+    return join(chains, ", ", r",\quad ")
+
+
+def terms_of(atoms: Atoms, forms: Sequence[Form], below: int = 1) -> list[Term]:
+    """Normal forms, over a common denominator, as terms again."""
+    known = {atom: variable(text) for text, atom in atoms.variables.items()}
+
+    def order(pair: tuple[int, int]) -> tuple[object, ...]:
+        return pair[1] < 0, pair[0] in atoms.arguments, natural_order(known[pair[0]].name), pair[0]
+
+    def term(form: Form, below: int = 1) -> Term:
+        pairs = sorted([pair for pair in form if pair[0] != ONE], key=order)
+        parts = [(Fraction(value, below), known[atom]) for atom, value in pairs]
+        return linear(parts, Fraction(dict(form).get(ONE, 0), below))
+
+    for node in atoms.nodes_under(forms):
+        known[node] = maximum([term(arg) for arg in sorted(atoms.arguments[node], key=sorted)])
+    return [term(form, below) for form in forms]
+
+
+def variables_of(roots: Iterable[Term]) -> list[str]:
+    return sorted({term.name for term in subterms(roots) if term.kind == "variable"}, key=natural_order)

@@ -1,0 +1,67 @@
+"""SMT-LIB out, for any other solver."""
+
+import re
+
+from tcheck.common.numbers import write_number
+from tcheck.core.terms import Claim, Rational, Relation, Term, subterms
+
+
+def script(claim: Claim, fresh: bool = False) -> str:
+    """A problem that is unsatisfiable exactly when the claim holds.
+
+    A maximum is nested if-then-else or, with `fresh`, a new variable at least each argument and at most one.
+    """
+    lines = [
+        "; unsat: the claim holds. sat: the model is a counterexample.",
+        "(set-option :produce-models true)",
+        "(set-logic QF_LRA)",
+    ]
+    names: dict[Term, str] = {}
+    declared = set()
+
+    def define(body: str) -> str:
+        lines.append(f"(define-fun t{len(lines)} () Real {body})")
+        return f"t{len(lines) - 1}"
+
+    for term in subterms(claim.sides()):
+        args = [names[arg] for arg in term.args]
+        above, below = ("<=", ">=") if term.kind == "min" else (">=", "<=")
+        if term.kind == "variable":
+            names[term] = symbol(term.name)
+            if term.name not in declared:
+                declared.add(term.name)
+                lines.append(f"(declare-const {names[term]} Real)")
+        elif term.kind == "sum":
+            parts = [arg if weight == 1 else f"(* {_number(weight)} {arg})" for weight, arg in zip(term.weights, args)]
+            parts += [_number(term.constant)] if term.constant or not parts else []
+            names[term] = define(_applied("+", parts)) if args else parts[0]
+        elif fresh:
+            names[term] = own = f"m{len(lines)}"
+            lines.append(f"(declare-const {own} Real)")
+            lines += [f"(assert ({above} {own} {arg}))" for arg in args]
+            lines.append(f"(assert {_applied('or', [f'({below} {own} {arg})' for arg in args])})")
+        else:
+            names[term] = args[0]
+            for arg in args[1:]:
+                names[term] = define(f"(ite ({above} {names[term]} {arg}) {names[term]} {arg})")
+
+    def written(relation: Relation) -> str:
+        return f"({relation.sign.replace('==', '=')} {names[relation.left]} {names[relation.right]})"
+
+    lines += [f"(assert {written(assumption)})" for assumption in claim.assumptions]
+    lines += [f"(assert (not {_applied('and', list(map(written, claim.relations)))}))", "(check-sat)", ""]
+    return "\n".join(lines)
+
+
+def symbol(name: str) -> str:
+    """A plain symbol that no solver reserves, and that differs for different names."""
+    return "v_" + re.sub(r"[^A-Za-z0-9_]", lambda match: f"${ord(match[0]):x}$", name)
+
+
+def _applied(operator: str, args: list[str]) -> str:
+    return args[0] if len(args) == 1 else f"({operator} {' '.join(args)})"
+
+
+def _number(value: Rational) -> str:
+    size = _applied("/", [f"{digits}.0" for digits in write_number(value).lstrip("-").split("/")])
+    return f"(- {size})" if value < 0 else size

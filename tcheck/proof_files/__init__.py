@@ -1,0 +1,1 @@
+"""Proofs to and from JSON. docs/formats.md describes the files."""

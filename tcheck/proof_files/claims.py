@@ -1,0 +1,82 @@
+"""Claims as tables of terms. Reading one back takes no parser."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from tcheck.common.numbers import write_number
+from tcheck.core import terms
+from tcheck.core.terms import COMPARE, Relation, Term
+from tcheck.printing.plain import in_reading_order, shown_args
+from tcheck.proof_files.shapes import expect, list_of, number_of, position_in
+from tcheck.reading.names import bare_spelling, name_key, symbol_key
+from tcheck.reading.written import Assumption, Written
+
+_OF_MANY = {"max": terms.maximum, "min": terms.minimum}
+_OF_ONE = {"abs": terms.absolute, "relu": terms.relu}
+
+
+class TermWriter:
+    def __init__(self, claims: Sequence[Written]) -> None:
+        order = in_reading_order([side for written in claims for side in written.claim.sides()])
+        self.positions = {term: position for position, term in enumerate(order)}
+        self.terms = list(map(self._entry, order))
+        named = [pair for pair in claims[0].named.items() if bare_spelling(pair[0])]
+        self.names = {name: self.positions[term] for name, term in named if term in self.positions and term.args}
+
+    def claim(self, written: Written) -> dict[str, Any]:
+        assumed = [self._relations(relations) for _, relations in written.assumed]
+        return {"relations": self._relations(written.relations), "assumptions": assumed}
+
+    def _relations(self, relations: Sequence[Relation]) -> list[Any]:
+        return [[self.positions[left], sign, self.positions[right]] for left, sign, right in relations]
+
+    def _entry(self, term: Term) -> list[Any]:
+        if term.kind == "variable":
+            return [term.kind, term.name]
+        args = [self.positions[arg] for arg in shown_args(term)]
+        if term.kind == "sum":
+            return [
+                term.kind,
+                [[write_number(w), arg] for w, arg in zip(term.weights, args)],
+                write_number(term.constant),
+            ]
+        return [term.kind, *args]
+
+
+class TermReader:
+    def __init__(self, data: Mapping[str, Any], tick: Callable[[], None]) -> None:
+        self.terms: list[Term] = []
+        self._spellings: dict[str, str] = {}
+        for entry in list_of(data.get("terms")):
+            tick()
+            self.terms.append(self._term(list_of(entry)))
+        expect(isinstance(data.get("names"), dict), 'it needs an object "names"')
+        self.named = {name: self._earlier(position) for name, position in data["names"].items()}
+        for name in self.named:
+            expect(bare_spelling(name) == name and name_key(name) not in self._spellings, "a name cannot be shown")
+            self._spellings[name_key(name)] = name
+
+    def claim(self, data: Mapping[str, Any]) -> Written:
+        assumed = [Assumption("", self._relations(entry)) for entry in list_of(data.get("assumptions"))]
+        return Written("", self._relations(data.get("relations")), tuple(assumed), self.named)
+
+    def _relations(self, entries: Any) -> tuple[Relation, ...]:
+        listed = [list_of(entry, 3) for entry in list_of(entries)]
+        expect(listed and all(sign in list(COMPARE) for _, sign, _ in listed), "a relation is missing or unknown")
+        return tuple(Relation(self._earlier(left), sign, self._earlier(right)) for left, sign, right in listed)
+
+    def _earlier(self, position: Any) -> Term:
+        return self.terms[position_in(position, len(self.terms), "term")]
+
+    def _term(self, entry: list[Any]) -> Term:
+        match entry:
+            case ["variable", str(name)]:
+                expect(self._spellings.setdefault(symbol_key(name), name) == name, "two variables look alike")
+                return terms.variable(name)
+            case ["sum", list(parts), constant]:
+                pairs = [list_of(part, 2) for part in parts]
+                return terms.linear([(number_of(w), self._earlier(arg)) for w, arg in pairs], number_of(constant))
+            case ["abs" | "relu" as kind, arg]:
+                return _OF_ONE[kind](self._earlier(arg))
+        expect(len(entry) > 1 and entry[0] in list(_OF_MANY), "a term has no known kind")
+        return _OF_MANY[entry[0]](list(map(self._earlier, entry[1:])))

@@ -1,0 +1,50 @@
+"""Matches the arguments of a call with the parameters of its function."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tcheck.common.errors import InputError
+from tcheck.reading.functions import Function, function_named, library_and_name
+from tcheck.reading.trees import Tree
+
+
+class Parameter(NamedTuple):
+    names: list[str]  # the first is the one in the definition; any is a keyword
+    default: str
+
+
+def parameters_of(function: Function) -> list[Parameter]:
+    written = [parameter.strip().partition("=") for parameter in function.parameters.split(",")]
+    return [Parameter(names.split("|"), default) for names, _, default in written]
+
+
+def function_called(spelling: str, args: Sequence[Tree]) -> Function:
+    """torch.max compares two tensors, but takes a whole number after the first for an axis."""
+    library, name = library_and_name(spelling)
+    if library == "torch" and name in ("max", "min") and len(args) == 2:
+        second = args[1].parts[0] if args[1].kind == "minus" else args[1]
+        if second.kind not in ("number", "chain"):
+            return function_named(f"torch.{name}imum")
+    return function_named(spelling)
+
+
+def matched(spelling: str, parameters: list[Parameter], args: Sequence[Tree]) -> list[Tree | None]:
+    """The argument for each parameter; None where it is left to its default."""
+    keywords = {name: position for position, parameter in enumerate(parameters) for name in parameter.names}
+    given: dict[int, Tree] = {}
+    for position, arg in enumerate(args):
+        if keyword := keyword_of(arg):
+            if keyword not in keywords:
+                raise InputError(f"{spelling} has no keyword {keyword} that tcheck reads; give the arguments in order")
+            position, arg = keywords[keyword], arg.parts[1]
+        if given.setdefault(position, arg) is not arg:
+            raise InputError(f"{spelling} is given one argument twice; keep one")
+    needed = {position for position, parameter in enumerate(parameters) if not parameter.default}
+    if len(args) > len(parameters) or not needed <= given.keys():
+        wanted = f"{len(needed)} to " * (len(needed) < len(parameters)) + str(len(parameters))
+        raise InputError(f"{spelling} takes {wanted} argument{'s' * (wanted != '1')}, and has {len(args)} here")
+    return [given.get(position) for position in range(len(parameters))]
+
+
+def keyword_of(arg: Tree) -> str | None:
+    return arg.parts[0].text if arg.kind == "chain" and arg.text == ("=",) and arg.parts[0].kind == "name" else None

@@ -1,0 +1,86 @@
+"""Takes claims and expressions as text or as sympy. sympy is imported only if some are not text."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from tcheck.common.clock import Clock
+from tcheck.common.errors import InputError
+from tcheck.core.terms import Relation, Term
+from tcheck.reading.reader import Reader
+from tcheck.reading.written import Assumption, Written
+
+if TYPE_CHECKING:
+    from tcheck.reading.from_sympy import SympyReader
+
+
+class Inputs:
+    """The inputs of one call, which share their variables. What was not text has no words."""
+
+    def __init__(self, clock: Clock | None = None) -> None:
+        self.clock = clock or Clock()
+        self.reader = Reader(self.clock.look)
+        self._sympy: SympyReader | None = None
+        self._by_name = False
+
+    def claims(self, claim: Any, assume: Any = (), origin: str = "") -> list[Written]:
+        if isinstance(claim, str):
+            found = self.reader.claims(claim, origin)
+        elif relations := self._sympy_reader().relations(claim):
+            found = [Written("", tuple(relations))]
+        else:
+            raise InputError("the list holds no claim; give one such as Max(x, y) >= x")
+        assumed = self.assumptions(assume)
+        for written in found:
+            self.reader.refuse_vectors_in(assumed, written)
+        return [written.assuming(assumed) for written in found]
+
+    def assumptions(self, assume: Any) -> list[Assumption]:
+        """These, and the signs that the sympy symbols so far carry."""
+        typed, relations = [], []
+        for assumption in several(assume):
+            if isinstance(assumption, str):
+                typed += self.reader.assumptions(assumption)
+            else:
+                relations += self._sympy_reader().relations(assumption)
+        self.reader.refuse_hidden_names()
+        return [*typed, *[Assumption("", (relation,)) for relation in [*relations, *self.signs]]]
+
+    def expressions(self, expression: Any, origin: str = "") -> list[tuple[str, Term]]:
+        if isinstance(expression, str):
+            return self.reader.expressions(expression, origin)
+        return [("", self._sympy_reader().term(expression))]
+
+    def expression(self, expression: Any) -> tuple[str, Term]:
+        found = self.expressions(expression)
+        if len(found) > 1:
+            raise InputError(f"the text holds {len(found)} expressions, and one is wanted here")
+        return found[0]
+
+    @property
+    def signs(self) -> list[Relation]:
+        """What the sympy symbols say of themselves."""
+        return self._sympy.signs if self._sympy else []
+
+    @contextmanager
+    def by_name(self) -> Iterator[None]:
+        """Here a sympy symbol is only its name: it brings no assumption, and clashes with no other."""
+        self._by_name = True
+        try:
+            yield
+        finally:
+            self._by_name = False
+
+    def _sympy_reader(self) -> "SympyReader":
+        from tcheck.reading.from_sympy import SympyReader
+
+        self._sympy = self._sympy or SympyReader(self.reader.scope, self.clock.look)
+        self._sympy.by_name = self._by_name
+        return self._sympy
+
+
+def several(given: Any) -> list[Any]:
+    """One item, none or many, as a list."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

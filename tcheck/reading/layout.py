@@ -1,0 +1,66 @@
+"""Signs that are layout in LaTeX and something else in code. Each is layout only where it cannot be anything else."""
+
+import re
+
+from tcheck.common.errors import Misread
+
+# The gap before a token, from none to one that sets two things apart.
+NONE, THIN, LOOSE, WIDE = range(4)
+WIDTHS = {"thin": THIN, "loose": LOOSE, "wide": WIDE}
+
+_RELATION = r"\s*(?:[=<>≤≥≔]|:=|\\(?:[lg]eq?|[lg]t|[lg]eqq|[lg]eqslant|coloneqq?)(?![a-zA-Z]))"
+_OPERATOR = r"\s*[-+*/=<>≤≥,)]"
+
+
+class Layout:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.environments = 0
+        self._dollar: int | None = None  # where the open formula began
+        self._line = range(0)
+        self._notations: dict[str, bool] = {}
+
+    def is_latex(self, offset: int) -> bool:
+        return self.environments > 0 or self._line_has(r"\\[a-zA-Z(\[]|\$", offset)
+
+    def is_code(self, offset: int) -> bool:
+        return self._line_has(r"[a-zA-Z]\.[a-zA-Z]|&&", offset) and not self.is_latex(offset)
+
+    def aligns(self, ampersands: str, offset: int, last: str) -> bool:
+        """Whether & marks a column, and is not `and`. `last` is the kind of the token before it on its line."""
+        if self.environments:
+            return True
+        before_relation = re.compile(_RELATION).match(self.text, offset + len(ampersands))
+        starts_a_row = not last and (self.is_latex(offset) or self.text[offset + 1 :][:9].lstrip()[:1] in ("+", "-"))
+        return ampersands == "&" and bool(before_relation or starts_a_row or last in ("relation", "define"))
+
+    def tilde(self, offset: int, after_operand: bool) -> int:
+        if self.is_latex(offset) or (after_operand and re.compile(_OPERATOR).match(self.text, offset + 1)):
+            return LOOSE
+        raise Misread(offset, "~ is a bit operation in code, and a space only in LaTeX; write -x - 1, or a plain space")
+
+    def dollar(self, offset: int, after_operator: bool, in_brackets: bool) -> int:
+        if in_brackets or (self._dollar is not None and after_operator):
+            raise Misread(offset, "$ may only stand around a whole formula; write numbers and names without it")
+        self._dollar = offset if self._dollar is None else None
+        return WIDE
+
+    def environment(self, kind: str, offset: int, inside_statement: bool) -> int:
+        if kind == "begin" and inside_statement:
+            raise Misread(offset, "inside a formula this makes a column or a matrix; write each entry as a claim")
+        self.environments = max(0, self.environments + (1 if kind == "begin" else -1))
+        return WIDE
+
+    def finish(self) -> None:
+        if self._dollar is not None:
+            raise Misread(self._dollar, "this $ is never closed; add another, or leave it out")
+
+    def _line_has(self, pattern: str, offset: int) -> bool:
+        if offset not in self._line:
+            end = self.text.find("\n", offset)
+            self._line = range(self.text.rfind("\n", 0, offset) + 1, len(self.text) if end < 0 else end)
+            self._notations = {}
+        if pattern not in self._notations:
+            line = self.text[self._line.start : self._line.stop].partition("#")[0]
+            self._notations[pattern] = re.search(pattern, line) is not None
+        return self._notations[pattern]

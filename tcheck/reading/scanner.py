@@ -1,0 +1,227 @@
+"""Cuts a text into statements, and has each bracket parsed as it closes, so that nesting needs no recursion.
+
+What a grammar cannot settle is settled here: which bars open, where a product has no sign, and where a
+statement ends.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from tcheck.common.errors import MOST_NESTING, InputError, Misread, shortened
+from tcheck.reading import literals, tokens
+from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
+from tcheck.reading.names import name_key
+from tcheck.reading.parser import Parser, Row
+from tcheck.reading.trees import Forest, Tree
+
+LOOK_EVERY = 20_000  # characters between looks at the clock
+LONGEST_RECALLED = 200  # characters of a bracket that is parsed only once
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\lvert": "|"}
+_ENDS = frozenset(["name", "symbol", "number", "group", "bars", "positive", "dots"])
+_STARTS = frozenset(["name", "symbol", "number", "open", "frac"])
+_OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "logic"])
+_LAYOUT = frozenset(["space", "comment", "newline", "ampersand", "tilde", "dollar", "begin", "end"])
+_PROSE = frozenset(
+    "and or not if then else for where when whenever with given unless otherwise iff implies in is mod div xor "  # noqa: SIM905
+    "always everywhere since so thus hence holds".split()
+)
+_SHORT_BRACKET = re.compile(r"\((?:[^()\n#&~$^]++|\((?:[^()\n#&~$^]++|\([^()\n#&~$^]*+\))*+\))*+\)")
+_LABEL = re.compile(r"\(\s*[0-9.]+\s*\)")
+
+
+class Scanner:
+    """`defined` holds the keys of the defined names; `suspects` gathers names that a literal could hide."""
+
+    def __init__(self, text: str, defined: set[str], look: Callable[[], None]) -> None:
+        self.text, self.defined, self.look = text, defined, look
+        self.suspects: dict[str, Misread] = {}
+        self.forest = Forest()
+        self.parser = Parser(self.forest, defined, look)
+        self.layout = Layout(text)
+        self.row = Row()
+        self._outer: list[Row] = []  # the rows around the open brackets
+        self._tokens: dict[tuple[str, str], Tree] = {}
+        self._brackets: dict[str, Tree] = {}
+        self._gap = NONE
+        self._end = 0  # of the last token
+
+    def lines(self) -> Iterator[Row]:
+        """Lines, joined while a bracket is open or an operator waits for its operand."""
+        text, offset, next_look = self.text, 0, LOOK_EVERY
+        while match := tokens.frac_argument_at(text, offset) if self.row.owed else tokens.PLAIN.match(text, offset):
+            alternative = match.lastgroup or ""
+            start = match.start(alternative)
+            if alternative == "latex":
+                match = tokens.latex_at(text, start) or match
+                alternative = match.lastgroup or ""
+            if start > offset:
+                self._gap = max(self._gap, THIN if start - offset == 1 and text[offset] != "\t" else LOOSE)
+            offset = match.end()
+            if offset > next_look:
+                next_look += LOOK_EVERY
+                self.look()
+            token = self._tokens.get((alternative, match[alternative])) or self._token(alternative, match, start)
+            if token.kind not in _LAYOUT:
+                offset = self._end = self._take(token, start, offset)
+                self._gap = NONE
+            elif token.kind != "newline":
+                self._lay_out(token, start)
+            elif self._ends_line(token, start):
+                yield self._finished_line()
+        if self._outer:
+            raise Misread(self.row.start, f"this bracket is never closed; add {_CLOSERS[self.row.opener]}")
+        self.layout.finish()
+        if self.row.tokens:
+            yield self._finished_line()
+
+    def _token(self, alternative: str, match: re.Match[str], start: int) -> Tree:
+        spelling = match[alternative]
+        token = self.forest.tree(*tokens.classified(alternative, spelling, start), start)
+        if token.kind == "number" and (name := literals.name_inside(spelling)):
+            self._suspect(name, spelling, start)
+        if token.kind != "comment":
+            self._tokens[alternative, spelling] = token
+        return token
+
+    def _suspect(self, name: str, literal: str, start: int) -> None:
+        reason = f"{shortened(literal)} may be a number or hold the name {name}; write it out, with * for a product"
+        self.suspects.setdefault(name, Misread(start, reason))
+
+    def _finished_line(self) -> Row:
+        line, self.row = self.row, Row()
+        line.end = self._end
+        return line
+
+    def _ends_line(self, token: Tree, start: int) -> bool:
+        if self._outer and token.text[0] == "\\" and not self.layout.environments:
+            raise Misread(start, "inside brackets this starts another row; write commas between arguments")
+        self._gap = WIDE
+        return bool(self.row.tokens) and not self._outer and self.row.last not in _OPERATORS
+
+    def _lay_out(self, token: Tree, start: int) -> None:
+        last, width = self.row.last, NONE
+        match token.kind:
+            case "space":
+                width = WIDTHS[token.text]
+            case "tilde":
+                width = self.layout.tilde(start, last in _ENDS)
+            case "dollar":
+                width = self.layout.dollar(start, last in _OPERATORS, bool(self._outer))
+            case "begin" | "end":
+                width = self.layout.environment(token.kind, start, bool(self._outer or self.row.tokens))
+            case "ampersand" if self.layout.aligns(token.text, start, last):
+                width = WIDE
+                self.row.aligned = self.row.aligned or not self.row.tokens
+            case "ampersand":
+                self.row.add(self.forest.tree("logic", "and", start), start)
+        self._gap = max(self._gap, width)
+
+    def _take(self, token: Tree, start: int, end: int) -> int:
+        """Add a token to the row, and return where to read on."""
+        row, kind = self.row, token.kind
+        if kind == "bar":
+            kind = "close" if self._bar_closes(end) else "open"
+        if row.owed:
+            if kind not in ("name", "number") and token.text != "{":
+                raise Misread(start, "write a fraction as \\frac{above}{below}")
+            row.owed -= 1
+        elif row.last in _ENDS:
+            if kind == "name" and token.text == "and":
+                token = self.forest.tree("logic", token.text, start)
+            elif kind in _STARTS and self._joins_literal(token, start):
+                return end
+            elif kind in _STARTS:
+                self._juxtapose(token, start)
+            elif kind == "sign" and self._sets_apart(end):
+                row.seams.append(len(row.tokens))
+            elif kind == "define":
+                self.defined.add(name_key(row.tokens[-1].text))
+            elif token.text == "^" and self.layout.is_code(start):
+                raise Misread(start, "in code ^ is a bit operation; write ** for a power")
+        elif kind == "name" and token.text.lower() == "assume" and not (row.tokens or self._outer):
+            token = self.forest.tree("assume", "", start)
+        if kind == "open":
+            return self._open(token, start, end)
+        if kind == "close":
+            self._close(token, start, end)
+        else:
+            row.add(token, start)
+            row.owed = 2 if kind == "frac" else row.owed
+        return end
+
+    def _open(self, token: Tree, start: int, end: int) -> int:
+        if len(self._outer) >= MOST_NESTING:
+            reason = f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
+            raise Misread(start, reason)
+        shallow = len(self._outer) < MOST_NESTING // 2
+        short = _SHORT_BRACKET.match(self.text, start, start + LONGEST_RECALLED) if shallow else None
+        if short and (known := self._brackets.get(short[0])):
+            self.row.add(known, start)
+            return short.end()
+        self._outer.append(self.row)
+        self.row = Row(token.text, start, short.end() if short else 0)
+        return end
+
+    def _close(self, token: Tree, start: int, end: int) -> None:
+        inner = self.row
+        if not self._outer:
+            raise Misread(start, "this bracket closes nothing; remove it or open it")
+        if _CLOSERS[inner.opener] != token.text:
+            raise Misread(start, f"this does not match the open bracket; write {_CLOSERS[inner.opener]}")
+        recallable, inner.end = inner.end == end, start
+        bracket = self.parser.bracket(inner, self.text)
+        if recallable:
+            self._brackets[self.text[inner.start : end]] = bracket
+        self.row = self._outer.pop()
+        self.row.add(bracket, inner.start)
+
+    def _bar_closes(self, end: int) -> bool:
+        if self.row.last not in _ENDS or self.row.opener != "|":
+            return False
+        # In |x - 2|y|| the second bar opens: closing it would multiply |x - 2| by y.
+        return not (self.row.last == "number" and self.text[end : end + 1].isalpha())
+
+    def _sets_apart(self, sign_end: int) -> bool:
+        """Whether the gap before a sign may mean that another formula starts with it."""
+        hugs_its_operand = self.text[sign_end : sign_end + 1] not in (" ", "\\", "~")
+        return (self._gap == WIDE and not self._outer) or (self._gap >= LOOSE and hugs_its_operand)
+
+    def _joins_literal(self, token: Tree, start: int) -> bool:
+        row = self.row
+        if row.last != "number" or token.kind != "name" or self._gap or row.ends_fraction():
+            return False
+        number, at = row.tokens[-1].text, row.places[-1]
+        try:
+            literal = literals.joined(number, self.text[start : start + len(token.text)])
+        except InputError as error:
+            raise Misread(at, str(error)) from None
+        if literal is not None:
+            self._suspect(token.text, number + token.text, at)
+            row.tokens[-1] = self.forest.tree("number", literal, at)
+        return literal is not None
+
+    def _juxtapose(self, token: Tree, start: int) -> None:
+        """Refuse two operands side by side, unless they can only be a product or a call."""
+        row = self.row
+        before = row.tokens[-1]
+        if self._gap and {before.text.lower(), token.text.lower()} & _PROSE:
+            raise Misread(start, "words cannot stand in a formula; write one claim a line, and `assume ...` above it")
+        trivial = before.kind == "number" and before.text in ("0", "1") and self._gap and not row.ends_fraction()
+        if self._gap == WIDE or (before.text.endswith(".") and self._gap) or (trivial and token.kind == "name"):
+            reason = "two things stand side by side; join them with an operator or a comma, or give each its own line"
+            raise Misread(start, reason)
+        numbered = before.kind == "group" and before.text == "(" and [p.kind for p in before.parts] == ["number"]
+        if (numbered and not row.ends_call()) or (before.kind != "name" and _LABEL.match(self.text, start)):
+            raise Misread(start, "a bracketed number may be a factor or a label; write * or leave it out")
+        if before.kind == "name" and re.match("(?i)(max|min)_", before.text):
+            raise Misread(row.places[-1], "a maximum over an index cannot be read; write max(x1, ..., x5)")
+        if before.kind == "bars" and before.text == "|":
+            raise Misread(start, "these bars can be paired in two ways; write abs(...), or * for a product")
+        if token.kind == "number":
+            reason = f"an operator is missing before {shortened(token.text)}; write * for a product"
+            raise Misread(start, reason + ", and no spaces inside a number")
+        if before.kind == "number" and token.kind == "frac" and not row.ends_fraction():
+            raise Misread(start, "this may be a mixed number or a product; write + or \\cdot")
+        if self._gap == LOOSE and before.kind != "name":
+            row.seams.append(len(row.tokens))

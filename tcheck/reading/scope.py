@@ -1,0 +1,81 @@
+"""The names read so far, and the terms built from them. Equal subterms are built once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tcheck.common.errors import MOST_TERMS, MOST_VARIABLES, InputError
+from tcheck.common.numbers import bounded
+from tcheck.core import terms
+from tcheck.core.terms import Rational, Term
+from tcheck.reading.names import name_key
+from tcheck.reading.trees import TOO_MANY_TERMS
+
+Value = Term | Rational  # a part without variables is folded into its number
+
+
+def as_term(value: Value) -> Term:
+    return value if isinstance(value, Term) else terms.number(value)
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.variables: dict[str, Term] = {}
+        self.definitions: dict[str, Value] = {}
+        self.named: dict[str, Term] = {}  # the definitions, by their names as typed
+        self._built: dict[Any, Value] = {}
+
+    def define(self, name: str, value: Value) -> None:
+        key = name_key(name)
+        if key in self.definitions:
+            raise InputError(f"{name} is already defined; give this one another name")
+        if key in self.variables:
+            raise InputError(f"{name} is used before this definition ends; define it first")
+        self.definitions[key] = value
+        self.named[name] = as_term(value)
+
+    def lookup(self, key: str, spelling: str) -> Value:
+        if key in self.definitions:
+            return self.definitions[key]
+        if key not in self.variables:
+            if len(self.variables) == MOST_VARIABLES:
+                raise InputError(f"a claim may have at most {MOST_VARIABLES:,} variables")
+            self.variables[key] = terms.variable(spelling)
+        return self.variables[key]
+
+    def linear(self, parts: Sequence[tuple[Rational, Value]]) -> Value:
+        constant: Rational = 0
+        weights, args = [], []
+        for weight, value in parts:
+            if not isinstance(value, Term):
+                constant = bounded(constant + weight * value)
+            elif len(value.weights) == 1 and not value.constant:
+                weights.append(value.weights[0] if weight == 1 else bounded(weight * value.weights[0]))
+                args.append(value.args[0])
+            else:
+                weights.append(weight)
+                args.append(value)
+        if not args:
+            return constant
+        if weights == [1] and not constant:
+            return args[0]
+        key = tuple(args), tuple(weights), constant
+        return self._built.get(key) or self._kept(key, Term("sum", *key))
+
+    def apply(self, kind: str, args: Sequence[Value]) -> Value:
+        """A maximum, a minimum, an absolute value or a relu."""
+        key = (kind, *args)
+        if key not in self._built:
+            parts = [as_term(arg) for arg in args]
+            if kind in ("max", "min"):
+                term = terms.maximum(parts) if kind == "max" else terms.minimum(parts)
+            else:
+                term = terms.absolute(parts[0]) if kind == "abs" else terms.relu(parts[0])
+            varies = any(isinstance(arg, Term) for arg in args)
+            self._kept(key, term if varies else terms.evaluate([term], {})[0])
+        return self._built[key]
+
+    def _kept(self, key: Any, value: Value) -> Value:
+        if len(self._built) >= MOST_TERMS:
+            raise InputError(TOO_MANY_TERMS)
+        self._built[key] = value
+        return value

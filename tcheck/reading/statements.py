@@ -1,0 +1,75 @@
+"""Joins lines into statements, and tells definitions and assumptions from claims."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tcheck.common.errors import Misread
+from tcheck.reading.parser import Row
+from tcheck.reading.scanner import Scanner
+from tcheck.reading.tokens import LINE_ENDS
+from tcheck.reading.trees import Tree
+
+_CONTINUING = ("times", "power", "relation", "define", "logic")
+
+
+class Statement(NamedTuple):
+    tree: Tree
+    words: str  # as typed, on one line
+    start: int
+    end: int
+    assumed: bool = False
+    defines: Tree | None = None
+
+
+def statements(scanner: Scanner, expressions: bool) -> Iterator[Statement]:
+    """With `expressions`, a line needs no relation to stand alone."""
+    row = None
+    for line in scanner.lines():
+        if row and _continues(line, scanner.text, expressions):
+            row.extend(line)
+            continue
+        if row:
+            yield _statement(row, scanner)
+        row = line
+    if row:
+        yield _statement(row, scanner)
+
+
+def _continues(line: Row, text: str, expressions: bool) -> bool:
+    first, start = line.tokens[0], line.places[0]
+    if first.kind != "sign":
+        return first.kind in _CONTINUING
+    spaced = text[start + 1 : start + 2] == " "
+    if any(token.kind == "relation" for token in line.tokens):
+        if first.text == "+" or (spaced and line.aligned):
+            raise Misread(start, "this line may continue the one above; to join them, end that one with the sign")
+        return False
+    if not expressions or first.text == "+" or line.aligned or text[start - 1] in " \t":
+        return True
+    if spaced:
+        reason = "this line may continue the one above; indent it to join them, or put it in brackets to keep it apart"
+        raise Misread(start, reason)
+    return False
+
+
+def _statement(row: Row, scanner: Scanner) -> Statement:
+    start = row.places[0]
+    words = words_between(scanner.text, start, row.end)
+    if len(row.tokens) > 1 and row.last in ("stop", "comma"):
+        row.tokens.pop()  # the punctuation of the sentence that the formula stood in
+    kinds = [token.kind for token in row.tokens[:2]]
+    if kinds[0] == "assume":
+        return Statement(scanner.parser.statement(row, 1), words, start, row.end, assumed=True)
+    if kinds == ["name", "define"]:
+        return Statement(scanner.parser.statement(row, 2), words, start, row.end, defines=row.tokens[0])
+    return Statement(scanner.parser.statement(row, 0), words, start, row.end)
+
+
+def words_between(text: str, start: int, end: int) -> str:
+    """The lines that hold a statement, as one line. A row of a LaTeX environment counts as a line."""
+    window = max(0, start - 200)  # only layout stands before a statement on its line
+    before = re.split(rf"[{LINE_ENDS}]|\\\\", text[window:start])[-1]
+    after = re.split(rf"[{LINE_ENDS}]|\\\\", text[end : end + 200])[0]
+    lines = before + text[start:end] + after
+    return " ".join(re.sub(rf'(Symbol\("(?:[^"\\]|\\.)*"\))|#[^{LINE_ENDS}]*|\ufeff|\\$', r"\1", lines).split())

@@ -1,0 +1,50 @@
+"""Writes out the sum of a term over all permutations of the variables."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from math import factorial
+
+from tcheck.common.errors import MOST_SIGNS, InputError
+from tcheck.core.terms import Term, linear, subterms, variable
+
+MOST_IMAGES = 100_000
+
+
+def symmetrised(terms: Sequence[Term], names: Sequence[str], look: Callable[[], None]) -> list[Term]:
+    """Each image under a permutation is written once, times the number of permutations that give it."""
+    built: dict[Hashable, Term] = {name: variable(name) for name in names}
+    sum_of_arguments = 0
+
+    def renamed(root: Term, renaming: dict[str, str]) -> Term:
+        nonlocal sum_of_arguments
+        done: dict[Term, Term] = {}
+        for term in subterms([root]):
+            args = tuple(done[arg] for arg in term.args)
+            weighted = frozenset(Counter(zip(term.weights, args)).items())
+            key = renaming.get(term.name, term.name) or (term.kind, frozenset(args), weighted, term.constant)
+            if key not in built:
+                built[key] = Term(term.kind, args, term.weights, term.constant)
+                sum_of_arguments += len(args)
+            done[term] = built[key]
+        return done[root]
+
+    # A swap and a rotation generate all permutations.
+    moves = [dict(zip(cycle, [*cycle[1:], *cycle[:1]])) for cycle in (names[:2], names)]
+    sums, size = [], 0
+    for term in terms:
+        orbit = [renamed(term, {})]
+        seen = set(orbit)
+        for member in orbit:
+            look()
+            for image in [renamed(member, move) for move in moves]:
+                if image not in seen:
+                    seen.add(image)
+                    orbit.append(image)
+            if size + len(orbit) > MOST_IMAGES or sum_of_arguments > MOST_SIGNS:
+                raise InputError(
+                    f"the sums over permutations have more than {MOST_IMAGES:,} terms, or {MOST_SIGNS:,} arguments "
+                    "in all; use fewer variables"
+                )
+        size += len(orbit)
+        sums.append(linear([(factorial(len(names)) // len(orbit), member) for member in orbit]))
+    return sums

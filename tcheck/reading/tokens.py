@@ -1,0 +1,152 @@
+"""Every spelling that has a meaning, and the token that it is. Whatever is not listed here is refused."""
+
+import json
+import re
+
+from tcheck.common.errors import Misread
+from tcheck.common.numbers import DECIMAL
+from tcheck.reading.names import FRACTIONS, GREEK, LETTER, MARKS, WORD, plain_name
+
+LINE_ENDS = "\n\u2028\u2029\x85"
+
+# For each kind of token: its plain texts, each with all its spellings.
+_SPELLINGS = {
+    "sign": {"+": "+ ＋", "-": "- − – ‐ ‑ －"},
+    "times": {"*": r"* · ⋅ × ∗ ∙ \cdot \times \ast", "/": r"/ ÷ ∕ ⁄ \div"},
+    "power": {"^": "^", "**": "**"},
+    "relation": {
+        "==": "==",
+        "=": "= ＝",
+        "<=": r"<= ≤ ⩽ ≦ \le \leq \leqq \leqslant",
+        ">=": r">= ≥ ⩾ ≧ \ge \geq \geqq \geqslant",
+        "<": r"< \lt",
+        ">": r"> \gt",
+    },
+    "logic": {"and": r"∧ \land \wedge"},
+    "ampersand": {"&": "&", "&&": "&&"},
+    "tilde": {"~": "~"},
+    "dollar": {"$": "$ $$"},
+    "open": {"(": "( （", "[": r"[ \lbrack", "{": "{", r"\{": r"\{ \lbrace", r"\lvert": r"\lvert"},
+    "close": {")": ") ）", "]": r"] \rbrack", "}": "}", r"\}": r"\} \rbrace", "|": r"\rvert"},
+    "bar": {"|": r"| ∣ \vert"},
+    "comma": {",": ", ，"},
+    "define": {":=": r":= ≔ \coloneqq \coloneq"},
+    "dots": {"...": r"... .. … ⋯ \dots \ldots \cdots \dotsc \dotsb"},
+    "stop": {".": ". ;"},
+    "frac": {"": r"\frac \tfrac \dfrac \nicefrac"},
+    "name": {"inf": r"∞ \infty"},
+    "space": {
+        "thin": "\\, \\! \\thinspace \\displaystyle \\textstyle \ufeff \u200b \u2060 \u2061 \u2062",
+        "loose": r"\; \: \enspace",
+        "wide": r"\( \) \[ \] \quad \qquad \nonumber \notag",
+    },
+}
+_LISTED = {
+    spelling: (kind, text)
+    for kind, texts in _SPELLINGS.items()
+    for text, spellings in texts.items()
+    for spelling in spellings.split(" ")
+}
+_ADVICE = {
+    r"!= ≠ ~= <> \ne \neq": "a claim cannot say 'not equal'; state the equation to get a point where it fails",
+    "=> =<": "write >= or <=; for an implication, state its premise with `assume`",
+    "² ³": "a power of a variable is not piecewise linear",
+    r"⊕ ⊗ ⊙ \oplus \otimes \odot": "tropical signs have two conventions; write max, min and +",
+    r"∨ \vee \lor": "write max(a, b) for the larger of two numbers",
+    "⁻ ^{-}": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
+    "_": "a subscript must be a number or a word, as in x_1 or x_{low}",
+    "%": "a remainder is not piecewise linear; write a percentage as a decimal, and start a comment with #",
+    r"// ⌊ ⌈ \lfloor \lceil": "floor and ceiling have infinitely many pieces; write / for exact division",
+    "<< >>": "a shift is a bit operation, on integers; write a product or a quotient",
+    r"‖ \| \lVert \Vert": "this is a norm of a vector; write abs(x) for a number, or the norm out in coordinates",
+    r"≈ \approx \sim": "tcheck decides exact relations; bound the gap, as in abs(x - y) <= 0.01",
+    r"\hspace": "a space holds only a length, as in \\hspace{1em}; take anything else out of it",
+    r"\begin \end": "this environment is not part of the claim language; use align, equation or none",
+    r"\text \mathrm \mathit \mathsf \operatorname": "only a name may stand in it; put signs and numbers outside",
+    r"\mathbf \vec \boldsymbol \bm": "this is a vector; write its coordinates, as in max(x1, x2, x3)",
+}
+
+_COMMAND_WORDS = "|".join([*GREEK.values(), "varepsilon|varphi|vartheta|max|min|relu|ReLU|abs"])
+_FONT = r"\\(?:mathrm|mathit|textrm|textit|text|operatorname\*?)"
+_LENGTH = r"\s*[-+]?[0-9.]+\s*(?:em|ex|pt|mm|cm|in|mu|bp|pc)\s*"
+_ENVIRONMENT = r"\{(?:align|aligned|equation|gather|gathered|multline|split|eqnarray|displaymath|math)\*?\}"
+_COLUMNS = r"\{(?:array|alignat|alignedat)\*?\}"
+_DELIMITER = r"[.|()\[\]]|\\[{}]|\\(?:[lr]?vert|[lr]brace|[lr]brack)(?![a-zA-Z])"
+_STEM = rf"\\(?:{_COMMAND_WORDS})(?![a-zA-Z])|(?:{_FONT}\s*\{{|\\mathsf\{{(?=\w\w)|\{{\\rm[ ])[ ]*{WORD}{MARKS}[ ]*\}}"
+_BLANK = rf"[^\S{LINE_ENDS}]*+"
+
+# Each alternative is named after what `classified` does with it.
+PLAIN = re.compile(
+    rf"{_BLANK}(?:(?P<symbol>Symbol\(\"(?:[^\"\\\n]|\\.)*\"\))|(?P<name>_*{WORD}(?:\.{WORD})*{MARKS})"
+    rf"|(?P<number>[1-9][0-9]{{0,2}}(?:_[0-9]{{3}})+(?![0-9])|{DECIMAL}|[{FRACTIONS}])"
+    r"|(?P<positive>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])"
+    rf"|(?P<newline>[{LINE_ENDS}])|(?P<comment>#[^{LINE_ENDS}]*)|(?P<latex>\\|\{{\\rm[ ])"
+    r"|(?P<listed>\.\.\.?|\*\*|[=<>:!~]=|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}|\S))"
+)
+_LATEX = (
+    rf"(?P<name>(?:{_STEM}){MARKS})|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
+    rf"|(?P<sized>\\(?:left|right|[bB]igg?[lr]?)[ ]*(?:{_DELIMITER}))"
+    rf"|(?P<begin>\\begin(?:{_ENVIRONMENT}|{_COLUMNS}\s*\{{[lcr|0-9 ]*\}}))"
+    rf"|(?P<end>\\end(?:{_ENVIRONMENT}|{_COLUMNS}))"
+    rf"|(?P<label>\\(?:label|tag)\*?\{{[^{{}}]*\}}|\\hspace\*?\{{{_LENGTH}\}})"
+    r"|(?P<blank>\\(?:\s|$))|(?P<listed>\\[a-zA-Z]+|\\?.)"
+)
+# Without braces, \frac takes one character or one command.
+_FRAC_ARGUMENT = rf"\s*(?:(?P<name>{LETTER}|\\(?:{_COMMAND_WORDS})(?![a-zA-Z]))|(?P<number>[0-9])|(?P<listed>\S))"
+
+
+def latex_at(text: str, offset: int) -> re.Match[str] | None:
+    return re.compile(_LATEX).match(text, offset)  # compiled when first needed, as most claims are not LaTeX
+
+
+def frac_argument_at(text: str, offset: int) -> re.Match[str] | None:
+    return re.compile(_FRAC_ARGUMENT).match(text, offset)
+
+
+def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
+    """The kind and the plain text of a token."""
+    match alternative:
+        case "name":
+            word = re.sub(rf"^(?:{_FONT}|\\mathsf|\{{\\rm|\\)", "", spelling) if "\\" in spelling else spelling
+            return "name", plain_name(word)
+        case "symbol":
+            return "symbol", _quoted_name(spelling, offset)
+        case "sized":
+            return _sized(spelling, offset)
+        case "label":
+            return "space", "wide"
+        case "blank":
+            return "space", "loose"
+        case "listed" if spelling in _LISTED:
+            return _LISTED[spelling]
+        case "listed":
+            raise unreadable(spelling, offset)
+    return alternative, spelling
+
+
+def unreadable(spelling: str, offset: int) -> Misread:
+    advice = next((advice for spellings, advice in _ADVICE.items() if spelling in spellings.split()), None)
+    if spelling[0] == "\\":
+        general = "it is not part of the claim language; use \\max, \\min, \\frac, sums and numbers"
+        return Misread(offset, f"cannot read {spelling}: {advice or general}")
+    if spelling == "\0":
+        advice = "this is binary data or UTF-16, and a claim is UTF-8 text"
+    general = "a claim is made of names, numbers, + - * /, max, min, abs, relu, clip and relations"
+    return Misread(offset, f"cannot read {spelling!r}: {advice or general}")
+
+
+def _quoted_name(spelling: str, offset: int) -> str:
+    try:
+        return json.loads(spelling.removeprefix("Symbol(").removesuffix(")"))
+    except ValueError:
+        raise Misread(offset, 'write the name as a JSON string, as in Symbol("net income")') from None
+
+
+def _sized(spelling: str, offset: int) -> tuple[str, str]:
+    size, delimiter = re.split(r"(?<=[a-z])(?![a-z])[ ]*", spelling, maxsplit=1)
+    if delimiter == ".":
+        return "space", "thin"
+    kind, text = classified("listed", delimiter, offset)
+    if kind == "bar" and size.endswith(("left", "l")):
+        return _LISTED[r"\lvert"]
+    return _LISTED[r"\rvert"] if kind == "bar" and size.endswith(("right", "r")) else (kind, text)

@@ -1,0 +1,266 @@
+"""What tcheck finds, as plain data. tcheck.results adds the views."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from tcheck.candidates import Argument
+from tcheck.common.errors import printable
+from tcheck.common.numbers import write_number
+from tcheck.core.terms import Claim, Rational, Term
+from tcheck.printing.formulas import Formula, chain_formula, formulas_of, variables_of
+from tcheck.printing.plain import Reading
+from tcheck.reading.names import natural_order
+from tcheck.reading.written import Written
+
+VERIFIED, FAILED, BLOCKED, UNDECIDED, CITED = "verified", "failed", "blocked", "undecided", "cited"
+
+# Why something is not verified: it is false; a step of its proof is false; or nothing is known.
+FALSE, FALSE_STEP, NOT_PROVED = "false", "false-step", "not-proved"
+
+
+class Point(dict[str, Fraction]):
+    """Exact values by the names of the variables. A sympy symbol finds its value too."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Rational]) -> "Point":
+        return cls((name, Fraction(values[name])) for name in sorted(values, key=natural_order))
+
+    def __missing__(self, key: Any) -> Fraction:
+        if getattr(key, "is_Symbol", False):
+            return self[key.name]
+        raise KeyError(key)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{printable(name)} = {value}" for name, value in self.as_json().items())
+
+    def as_json(self) -> dict[str, str]:
+        return {name: write_number(value) for name, value in self.items()}
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    point: Point
+    left: Fraction
+    right: Fraction
+    parameters: dict[str, int] | None = None  # for a result
+    _claim: Claim | None = field(default=None, repr=False, compare=False)  # the relation that fails
+
+    def __str__(self) -> str:
+        place = str(self.point)
+        if self.parameters is not None:
+            given = [f"{name} = {value}" for name, value in self.parameters.items()]
+            place = ", ".join([*given, f"x = ({', '.join(self.point.as_json().values())})"])
+        values = f"left = {write_number(self.left)}, right = {write_number(self.right)}"
+        return f"at {place}:  {values}" if place else values
+
+    def as_json(self) -> dict[str, Any]:
+        values = {"point": self.point.as_json(), "left": write_number(self.left), "right": write_number(self.right)}
+        return values if self.parameters is None else {"parameters": self.parameters, **values}
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Outcome:
+    """True exactly when its status is "verified". Only tcheck.gate gives that status."""
+
+    status: str
+    failure: str | None = None
+    reason: str = ""  # why it is not verified
+    counterexample: Counterexample | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == VERIFIED
+
+    def as_json(self) -> dict[str, Any]:
+        found = self.counterexample and self.counterexample.as_json()
+        return {"status": self.status, "failure": self.failure, "reason": self.reason or None, "counterexample": found}
+
+
+OUT_OF_TIME = Outcome(
+    status=UNDECIDED,
+    failure=NOT_PROVED,
+    reason="out of time, with neither a proof nor a counterexample; allow a longer timeout",
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Verdict(Outcome):
+    """The answer to one claim."""
+
+    _written: Written  # with no relations, if the time ran out before it was read
+    _argument: Argument | None = None  # what the core accepted
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self._written)
+
+    @property
+    def reading(self) -> str | None:
+        """The claim in plain syntax, with its definitions and assumptions."""
+        return str(self._reading) if self._written.relations else None
+
+    @cached_property
+    def claim(self) -> str:
+        return self._written.words or self._as_formula(self._written.relations)
+
+    @cached_property
+    def assumptions(self) -> list[str]:
+        return [words or self._as_formula(relations) for words, relations in self._written.assumed]
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return variables_of(self._written.claim.sides())
+
+    def _as_formula(self, relations: Any) -> str:
+        return chain_formula(relations, self._reading.wording.names).text
+
+    def as_json(self) -> dict[str, Any]:
+        stated = {"claim": self.claim, "reading": self.reading, "variables": self.variables}
+        return stated | {"assumptions": self.assumptions} | super().as_json()
+
+
+class WeightedPoint(NamedTuple):
+    weight: Fraction
+    point: Point
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class SpanVerdict(Outcome):
+    """Whether a target is a linear combination of generators."""
+
+    symmetric: bool
+    coefficients: list[Fraction] | None = None
+    obstruction: list[WeightedPoint] | None = None
+    _read: Sequence[tuple[str, Term]] = ()  # the target and the generators, each with its words
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [words or formulas_of([term])[0].text for words, term in self._read] or ["the target"]
+
+    @property
+    def target(self) -> str:
+        return self._texts[0]
+
+    @property
+    def generators(self) -> list[str]:
+        return self._texts[1:]
+
+    @property
+    def variables(self) -> list[str]:
+        return variables_of([term for _, term in self._read])
+
+    def as_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"status": self.status, "failure": self.failure, "variables": self.variables}
+        if self.coefficients is not None:
+            data["coefficients"] = list(map(write_number, self.coefficients))
+        if self.obstruction is not None:
+            data["obstruction"] = [{"weight": write_number(w), "point": p.as_json()} for w, p in self.obstruction]
+        return data
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class CertificateVerdict(Outcome):
+    """Whether a certificate's terms add up to the maximum of n numbers."""
+
+    n: int | None = None  # None if the time ran out before it was read
+    terms: int | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {"n": self.n, "terms": self.terms} | super().as_json()
+
+
+class Line(NamedTuple):
+    """Words, then mathematics; either may be missing."""
+
+    words: str = ""
+    formula: Formula | None = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [printable(self.words), self.formula and self.formula.text]))
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[Line]
+
+
+class Cited(NamedTuple):
+    """A statement that is taken on trust."""
+
+    id: str
+    name: str
+    title: str
+    statement: list[Line]
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Result(Outcome):
+    """A numbered statement, checked for all its parameters."""
+
+    id: str
+    kind: str
+    title: str
+    uses: list[str]
+    seconds: float = 0.0
+    parameters: str = ""  # for which values it is stated
+    instance: dict[str, int] | None = None  # the values asked for with `at`
+    _statements: list[Line] = field(default_factory=list)
+    _own_notation: list[Line] = field(default_factory=list)  # what the names in it that are not the chapter's mean
+    _supposed: list[Formula] = field(default_factory=list)
+    _false_identity: Formula | None = None
+    _cited: list[Cited] = field(default_factory=list)
+    _explain: Callable[[], list[Section]] = list
+    _identities: Callable[[], list[Any]] = list
+    _instance: list[Section] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return printable(f"{self.kind.capitalize()} {self.id}")
+
+    @property
+    def statement(self) -> str:
+        """Rendered from the theorem that the kernel proved; for a result that is not verified, as claimed."""
+        return "\n".join(map(str, self._statements))
+
+    @property
+    def cites(self) -> list[str]:
+        return [cited.id for cited in self._cited]
+
+    @property
+    def identities(self) -> list[Any]:
+        """The finite identities that the proof had the engine decide, as sympy relations."""
+        return self._identities()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and copy: the lazy parts as plain lists, without the proof behind them."""
+        return vars(self) | {key: partial(list, vars(self)[key]()) for key in ("_explain", "_identities")}
+
+    def as_json(self) -> dict[str, Any]:
+        data = {"id": self.id, "kind": self.kind, "title": self.title, "statement": self.statement}
+        shown = [str(line) for section in self._instance for line in section.lines]
+        instance = {} if self.instance is None else {"instance": {"parameters": self.instance, "lines": shown}}
+        more = {"notation": list(map(str, self._own_notation)), "uses": self.uses, "cites": self.cites}
+        return data | more | super().as_json() | instance
+
+
+class Entry(NamedTuple):
+    """A node of the dependency graph."""
+
+    name: str
+    title: str
+    uses: list[str]
+    cited: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Graph:
+    """What uses what. Entries are in an order in which they can be checked."""
+
+    entries: dict[str, Entry]
+
+
+def worst_status(outcomes: Sequence[Outcome]) -> str:
+    order = [FAILED, BLOCKED, UNDECIDED, VERIFIED]
+    return min((outcome.status for outcome in outcomes), key=order.index, default=UNDECIDED)

@@ -1,0 +1,1 @@
+"""Loads results, orders them, and gives each its status and its instances."""

@@ -1,0 +1,162 @@
+"""Runs proofs in dependency order, and hands what each returns to the gate."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tcheck import gate
+from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.errors import InputError, listing
+from tcheck.core import kernel
+from tcheck.core.kernel import Misused, Theorem
+from tcheck.core.language import Condition, Inverts, Reals
+from tcheck.core.terms import Rejected
+from tcheck.printing.indices import conditions_formula
+from tcheck.records import BLOCKED, CITED, FAILED, FALSE, FALSE_STEP, NOT_PROVED, OUT_OF_TIME, Outcome
+from tcheck.running import diagnosis
+from tcheck.running.graph import Dependencies
+from tcheck.running.loading import described, place_of
+from tcheck.search.engine import prover
+from tcheck.theory.declarations import Declaration
+from tcheck.theory.integers import small_values
+from tcheck.theory.setting import Note, Setting, Unproved, inside
+from tcheck.theory.statements import Statement
+from tcheck.theory.tactics import Known, weakened
+
+_NOT_PROVED = Outcome(status=FAILED, failure=NOT_PROVED)
+
+
+class Fault(NamedTuple):
+    """What the kernel refused, and where in the proof's file."""
+
+    error: Unproved | Rejected
+    place: str
+
+
+class Checked(NamedTuple):
+    declaration: Declaration
+    outcome: Outcome
+    theorems: Sequence[Theorem] = ()  # over the least ring that the proof needs; none unless verified or cited
+    stated: Sequence[Theorem] = ()  # as the gate accepted them
+    fault: Fault | None = None
+    notes: Sequence[Note] = ()
+    used: Sequence[Declaration] = ()
+    cited: Sequence[Declaration] = ()
+    seconds: float = 0.0
+
+
+def run(
+    dependencies: Dependencies, wanted: Iterable[str], timeout: float | None, done: Mapping[str, Checked] = {}
+) -> list[Checked]:
+    """Check the wanted results after what they use, except those `done`. Cited statements are listed too."""
+    checked: dict[str, Checked] = {}
+    for declaration in dependencies.in_order(wanted):
+        checked[declaration.id] = done.get(declaration.id) or _Check(declaration, checked, timeout).run()
+    return list(checked.values())
+
+
+class _Check:
+    def __init__(self, declaration: Declaration, earlier: Mapping[str, Checked], timeout: float | None) -> None:
+        self.declaration, self.earlier = declaration, earlier
+        self.clock = Clock(timeout)
+        self.search = prover(self.clock)
+        self.used = [earlier[id_] for id_ in declaration.uses]
+        self.notes: list[Note] = []
+
+    def run(self) -> Checked:
+        started = time.perf_counter()
+        try:
+            checked = self._proved() if self.declaration.proof else self._cited()
+        except OutOfTime:
+            checked = Checked(self.declaration, OUT_OF_TIME)
+        names = {citation.name for theorem in checked.stated for citation in theorem.cites}
+        return checked._replace(
+            notes=self.notes,
+            used=[other.declaration for other in self.used],
+            cited=[other.declaration for other in self.earlier.values() if other.declaration.id in names],
+            seconds=time.perf_counter() - started,
+        )
+
+    def _cited(self) -> Checked:
+        declaration, theorems = self.declaration, []
+        for premises, conclusion, _ in declaration.claims:
+            hypotheses = (*declaration.conditions, *declaration.ring, *premises)
+            try:
+                gate.require_usual_meaning(hypotheses, conclusion, self.search)
+            except Misused as error:
+                needed = conditions_formula([c for c in error.subjects if isinstance(c, Condition)])
+                raise InputError(f"{declaration.name} cannot be cited: {str(error).format(needed)}") from None
+            theorems.append(kernel.cite(declaration.id, hypotheses, conclusion))
+        return Checked(declaration, Outcome(status=CITED), theorems)
+
+    def _proved(self) -> Checked:
+        declaration = self.declaration
+        if missing := [other.declaration.name for other in self.used if not other.theorems]:
+            reason = f"it uses {listing(missing)}, which {'is' if len(missing) == 1 else 'are'} not verified"
+            return Checked(declaration, replace(_NOT_PROVED, status=BLOCKED, reason=reason))
+        code = declaration.proof.__code__  # type: ignore[union-attr]
+        try:
+            statements = list(map(self._stated, declaration.claims))
+            general = list(map(self._general, self._returned(), declaration.claims))
+            self._check_uses(general)
+            outcome, stated = gate.rule_on_result(statements, general, self.search)
+            return Checked(declaration, outcome, general, stated)
+        except OutOfTime:
+            raise
+        except (Unproved, Rejected) as error:
+            fault = Fault(error, place_of(error, code.co_filename, code.co_firstlineno))
+            return Checked(declaration, self._diagnosed(error), fault=fault)
+        except (Exception, SystemExit) as error:
+            reason = f"error in the proof: {described(error, code.co_filename)}"
+            return Checked(declaration, replace(_NOT_PROVED, reason=reason))
+
+    def _stated(self, claim: Statement) -> gate.Stated:
+        """A fault in the statement is reported before any in its proof."""
+        hypotheses = (*self.declaration.conditions, *claim.hypotheses, *self.declaration.ring)
+        conditions = [h for h in hypotheses if isinstance(h, Condition)]
+        example = next(small_values(conditions), None)
+        if example is None:
+            raise Rejected(f"no parameters were found with {conditions_formula(conditions)}, so it would say nothing")
+        gate.require_usual_meaning(hypotheses, claim.conclusion, self.search)
+        return gate.Stated(hypotheses, claim.conclusion, example)
+
+    def _returned(self) -> list[Theorem]:
+        declaration = self.declaration
+        handed = [[Known(other.declaration.name, theorem) for theorem in other.theorems] for other in self.used]
+        with inside(Setting(declaration.conditions, declaration.claims, self.search, self.notes)):
+            returned: Any = declaration.proof(*[known[0] if len(known) == 1 else known for known in handed])  # type: ignore[misc]
+        theorems = list(returned) if isinstance(returned, list | tuple) else [returned]
+        if len(theorems) != len(declaration.claims) or any(type(theorem) is not Theorem for theorem in theorems):
+            raise InputError(f"it must return {len(declaration.claims)} theorem(s) made by tactics, one for each claim")
+        return theorems
+
+    def _general(self, theorem: Theorem, claim: Statement) -> Theorem:
+        needs = [h for h in theorem.hypotheses if isinstance(h, Inverts | Reals)]
+        hypotheses = (*self.declaration.conditions, *claim.hypotheses, *needs)
+        return kernel.restate(weakened(theorem, claim.conclusion), hypotheses, claim.conclusion, self.search)
+
+    def _diagnosed(self, error: Unproved | Rejected) -> Outcome:
+        """A false identity refutes the result only if it is what the result claims."""
+        found = diagnosis.false_at(error, self.clock) if isinstance(error, Unproved) else None
+        if found is None or isinstance(error, Rejected):
+            return _NOT_PROVED
+        claimed = any(not claim.hypotheses and claim.conclusion == error.identity for claim in self.declaration.claims)
+        return replace(_NOT_PROVED, failure=FALSE if claimed else FALSE_STEP, counterexample=found)
+
+    def _check_uses(self, theorems: Sequence[Theorem]) -> None:
+        owners = {id(t): other.declaration for other in self.earlier.values() for t in other.theorems}
+        reached, seen, pending = set(), set(), list(theorems)
+        while pending:
+            theorem = pending.pop()
+            if id(theorem) in owners:
+                reached.add(owners[id(theorem)].id)
+            elif theorem.rule == "cite":
+                raise InputError("it cites a statement that is not declared; declare it with cited(), and use it")
+            elif id(theorem) not in seen:
+                seen.add(id(theorem))
+                pending += theorem.premises
+        if unused := [other.declaration.name for other in self.used if other.declaration.id not in reached]:
+            raise InputError(f"it declares {listing(unused)}, but never uses it; drop it from `uses`")
+        if undeclared := sorted(reached.difference(self.declaration.uses)):
+            raise InputError(f"it rests on {listing(undeclared)} without declaring it; add it to `uses`")

@@ -1,1 +1,0 @@
-"""Text and sympy in; text, sympy and SMT-LIB out."""
