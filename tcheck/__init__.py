@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tcheck.api.claims import prove
     from tcheck.api.exercises import exercise
     from tcheck.api.networks import load_network, network
-    from tcheck.api.pictures import plot_counterexample, plot_depth, plot_network, plot_regions
+    from tcheck.api.pictures import plot_counterexample, plot_depth, plot_network, plot_polytopes, plot_regions
     from tcheck.api.proof_files import recheck
     from tcheck.api.reports import report
     from tcheck.api.spans import span
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Eq", "InputError", "Max", "Min", "certificate", "claim", "corollary", "exercise", "graph", "lemma",
-    "load_network", "network", "plot_counterexample", "plot_depth", "plot_network", "plot_regions", "proposition",
-    "prove", "recheck", "relu", "remark", "report", "run_all", "span", "theorem",
+    "load_network", "network", "plot_counterexample", "plot_depth", "plot_network", "plot_polytopes", "plot_regions",
+    "proposition", "prove", "recheck", "relu", "remark", "report", "run_all", "span", "theorem",
 ]  # fmt: skip
 
 _HOMES = {
@@ -32,7 +32,7 @@ _HOMES = {
     "api.claims": "prove",
     "api.exercises": "exercise",
     "api.networks": "load_network network",
-    "api.pictures": "plot_counterexample plot_depth plot_network plot_regions",
+    "api.pictures": "plot_counterexample plot_depth plot_network plot_polytopes plot_regions",
     "api.proof_files": "recheck",
     "api.reports": "report",
     "api.spans": "span",

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tcheck.common.clock import Clock, OutOfTime
-from tcheck.common.errors import InputError, shortened
+from tcheck.common.errors import InputError, listing, shortened
 from tcheck.core.forms import ONE, Atoms
 from tcheck.core.terms import Relation, Term, subterms
 from tcheck.deciding import unread, verdict_on
 from tcheck.printing.formulas import formulas_of, variables_of
-from tcheck.reading.inputs import Inputs, several
+from tcheck.reading.inputs import Inputs
 from tcheck.reading.substitution import substituted
 from tcheck.reading.written import Assumption, Written
 from tcheck.records import FAILED, NOT_PROVED, Verdict
+
+ALLOWED = ("max", "min", "abs")
 
 
 class Question(NamedTuple):
@@ -31,11 +33,18 @@ class Exercise:
     hidden_layers: int | None
     through: Any
     assume: tuple[Any, ...]
+    allow: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.through is not None and (self.relus, self.hidden_layers) != (None, None):
+        if unknown := [name for name in self.allow if name not in ALLOWED]:
+            raise InputError(f"allow= takes {listing(map(repr, ALLOWED))}, and not {shortened(repr(unknown[0]))}")
+        if self.through is not None and self.is_limited:
             raise InputError("`through` asks for a linear map, which has no relus; give one or the other")
         self._question(Clock())  # a slip in the question shows now, not when a student answers
+
+    @property
+    def is_limited(self) -> bool:
+        return (self.relus, self.hidden_layers) != (None, None)
 
     def _question(self, clock: Clock) -> Question:
         """All of it is read before the answer, which can then define none of its names."""
@@ -67,26 +76,37 @@ def _read_answer(exercise: Exercise, question: Question, answer: Any) -> tuple[T
         _, given = inputs.expression(answer)
         return given, _fault_in_network(exercise, given)
     slots = variables_of([through])
-    entries = [term for entry in several(answer) for _, term in inputs.expressions(entry)]
+    entries = inputs.entries(answer)
     return substituted(through, dict(zip(slots, entries)), inputs.reader.scope), _fault_in_map(entries, slots)
 
 
 def _fault_in_network(exercise: Exercise, answer: Term) -> str:
-    if exercise.relus is None and exercise.hidden_layers is None:
+    """A maximum of several numbers counts as the shallowest tree of maxima of two."""
+    if not exercise.is_limited:
         return ""
     depth: dict[Term, int] = {}
-    bends = [term for term in subterms([answer]) if term.kind not in ("sum", "variable")]
-    for term in bends:
-        with_zero = len(term.args) == 2 and any(a.kind == "sum" and not a.args and not a.constant for a in term.args)
-        if term.kind == "min" or not with_zero:
-            return f"only relu may bend the answer, and it uses {shortened(formulas_of([term])[0].text)}"
+    relus = 0
     for term in subterms([answer]):
-        depth[term] = max((depth[arg] for arg in term.args), default=0) + (term.kind not in ("sum", "variable"))
-    if exercise.relus is not None and len(bends) > exercise.relus:
-        return f"the answer uses {len(bends)} relus, and at most {exercise.relus} may be used"
+        inner = [depth[arg] for arg in term.args]
+        if term.kind in ("sum", "variable"):
+            depth[term] = max(inner, default=0)
+            continue
+        if not (_is_relu(term) or term.kind in exercise.allow or len(term.args) == 1):
+            allowed = listing(["relu", *exercise.allow])
+            return f"only {allowed} may bend the answer, and it uses {shortened(formulas_of([term])[0].text)}"
+        depth[term] = (sum(1 << layers for layers in inner) - 1).bit_length()
+        relus += len(term.args) - 1
+    counted = ", with each maximum made of maxima of two" * bool(exercise.allow)
+    if exercise.relus is not None and relus > exercise.relus:
+        return f"the answer uses {relus} relus{counted}, and at most {exercise.relus} may be used"
     if exercise.hidden_layers is not None and depth[answer] > exercise.hidden_layers:
-        return f"the answer nests relu {depth[answer]} deep, and at most {exercise.hidden_layers} may be used"
+        return f"the answer nests relu {depth[answer]} deep{counted}, and at most {exercise.hidden_layers} may be used"
     return ""
+
+
+def _is_relu(term: Term) -> bool:
+    with_zero = any(arg.kind == "sum" and not arg.args and not arg.constant for arg in term.args)
+    return term.kind != "min" and len(term.args) == 2 and with_zero
 
 
 def _fault_in_map(entries: list[Term], slots: list[str]) -> str:

@@ -47,18 +47,24 @@ class Counterexample:
     right: Fraction
     parameters: dict[str, int] | None = None  # for a result
     _claim: Claim | None = field(default=None, repr=False, compare=False)  # the relation that fails
+    _named: Point | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def coordinates(self) -> Point:
+        """The point, by the names that the identity shows. For a result, `point` numbers the inputs in a row."""
+        return self.point if self._named is None else self._named
 
     def __str__(self) -> str:
-        place = str(self.point)
-        if self.parameters is not None:
-            given = [f"{name} = {value}" for name, value in self.parameters.items()]
-            place = ", ".join([*given, f"x = ({', '.join(self.point.as_json().values())})"])
+        given = [f"{name} = {value}" for name, value in (self.parameters or {}).items()]
+        place = ", ".join(filter(None, [*given, str(self.coordinates)]))
         values = f"left = {write_number(self.left)}, right = {write_number(self.right)}"
         return f"at {place}:  {values}" if place else values
 
     def as_json(self) -> dict[str, Any]:
         values = {"point": self.point.as_json(), "left": write_number(self.left), "right": write_number(self.right)}
-        return values if self.parameters is None else {"parameters": self.parameters, **values}
+        if self.parameters is None:
+            return values
+        return {"parameters": self.parameters, **values, "coordinates": self.coordinates.as_json()}
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -171,19 +177,51 @@ class CertificateVerdict(Outcome):
         return {"n": self.n, "terms": self.terms} | super().as_json()
 
 
-class Line(NamedTuple):
-    """Words, then mathematics; either may be missing."""
+class Line:
+    """Words and formulas in turn. It is inset if it starts with a space."""
 
-    words: str = ""
-    formula: Formula | None = None
+    def __init__(self, *parts: str | Formula) -> None:
+        self.inset = bool(parts) and isinstance(parts[0], str) and parts[0].startswith(" ")
+        self.parts = tuple(filter(None, [part.strip() if isinstance(part, str) else part for part in parts]))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Line) and self.parts == other.parts
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [printable(self.words), self.formula and self.formula.text]))
+        return "  " * self.inset + printable("".join(map(str, self.spaced())))
+
+    def spaced(self) -> list[str | Formula]:
+        """The parts, with a space between two unless a punctuation mark needs none."""
+        spaced: list[str | Formula] = []
+        for part in self.parts:
+            closes = isinstance(part, str) and part[0] in ".,;:)"
+            spaced += [part] if not spaced or closes or spaced[-1] == "(" else [" ", part]
+        return spaced
+
+
+def sentence(words: str, *formulas: Formula) -> Line:
+    """The words, with a formula for each {}."""
+    first, *others = words.split("{}")
+    return Line(first, *[part for pair in zip(formulas, others) for part in pair])
+
+
+NOTATION, USES, PROOF, REMARK, TRUSTED = "notation", "uses", "proof", "remark", "trusted"
 
 
 class Section(NamedTuple):
     title: str
     lines: list[Line]
+    role: str = ""
+
+
+def with_one_notation(sections: Sequence[Section]) -> list[Section]:
+    """For a view of one result."""
+    notation = [line for section in sections if section.role == NOTATION for line in section.lines]
+    others = [section for section in sections if section.role != NOTATION]
+    return [Section("Notation", notation, NOTATION), *others] if notation else others
 
 
 class Cited(NamedTuple):
@@ -205,11 +243,13 @@ class Result(Outcome):
     uses: list[str]
     seconds: float = 0.0
     parameters: str = ""  # for which values it is stated
+    alias: str = ""  # its other name, such as the paper's
+    meaning: str = ""  # the statement in words
     instance: dict[str, int] | None = None  # the values asked for with `at`
     _statements: list[Line] = field(default_factory=list)
     _own_notation: list[Line] = field(default_factory=list)  # what the names in it that are not the chapter's mean
     _supposed: list[Formula] = field(default_factory=list)
-    _false_identity: Formula | None = None
+    _rejection: Line | None = None  # the reason, with its formulas
     _cited: list[Cited] = field(default_factory=list)
     _explain: Callable[[], list[Section]] = list
     _identities: Callable[[], list[Any]] = list

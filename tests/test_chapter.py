@@ -189,7 +189,7 @@ GRID = [{"a": a, "b": b} for a in range(3) for b in range(3) if a + b]
     ids=str,
 )
 def test_instances_are_decided_again(number, at):
-    result = tcheck.lemma(number, at=at)
+    result = tcheck.lemma(number, at=at, full=True)
     assert result and at.items() <= result.instance.items()
     assert all(str(section.lines[-1]).startswith("Decided again") for section in result._instance)
 
@@ -237,6 +237,46 @@ def test_explanations(cli):
     assert shown.count("Decided for all reals") == 4 and "Trusted" in shown and "Uses" in shown
     shown = cli("theorem", 41, "--verbose").out
     assert "P2 = Q = R23 = R24;  P3 = R13;  P4 = R14" in shown and shown.count("what is left") == 4
+
+
+@pytest.mark.parametrize("number", STATEMENTS)
+def test_each_symbol_is_introduced_before_it_is_used(cli, number):
+    notation, _, rest = cli("lemma", number, "--verbose").out.partition("\nStatement\n")
+    meanings = {
+        "ReLU_": "ReLU_{d,k} is",
+        "CPWL": "CPWL_d is",
+        "MAX_": "MAX_n is",
+        "𝒯": "𝒯_{a,b}^(d) =",
+        "T_": "T_{a,b}(y, z) =",
+        "block*": "block* takes",
+        "∘": "g∘h is",
+        "Z[1/2]": "Z[1/2] is",
+    }
+    assert all(meaning in notation for sign, meaning in meanings.items() if sign in rest.partition("A referee")[0])
+    first_f = re.search(r"(\w+ )?\bf\b", rest)
+    assert not first_f or first_f[1] in ("any ", "if ")
+    assert not re.search(r"\bi\b|3·3\^|3\^\(⌈|\(\) ↦", notation + rest)
+
+
+def test_explanations_read_as_mathematics(cli):
+    assert "𝒯_{0,11}^(d) ⊆ 𝒯_{1,8}^(d) ⊆ 𝒯_{2,5}^(d) ⊆ 𝒯_{3,2}^(d)" in cli("lemma", 57, "--verbose").out
+    assert "Put m = ⌈log₃(n - 2)⌉" in cli("lemma", 61, "--verbose").out
+    assert re.findall(r"(L\d*): ", cli("lemma", 52, "--verbose").out) == ["L1", "L2", "L3", "L4"]
+    assert "Claim 5 is another name for Theorem 55" in cli("claim", 5).out
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("power >= 1,", "power >= 2,"), ("{n: 11}", "{n: 3}"), ('{}.", wide)', '{}.", MAIN)'), ('{}.", wide)', '{}.")')],
+)
+def test_an_explanation_cannot_say_what_was_not_checked(tmp_path, old, new):
+    assert check_copy(tmp_path, "depth", 61, old, new).failure == "not-proved"
+
+
+@pytest.mark.parametrize(("number", "at"), [(57, "n=2"), (57, "n=2,j=1"), (52, "a=40,b=9"), (55, "a=20,b=3")])
+def test_an_instance_fits_on_a_page(cli, number, at):
+    ran = cli("lemma", number, "--at", at)
+    assert ran.status == 0 and sum(1 + len(line) // 80 for line in ran.out.splitlines()) <= 80 and "--full" in ran.out
 
 
 def test_the_referees_remarks():

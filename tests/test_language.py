@@ -48,6 +48,7 @@ def term_of(text):
         ("max(x, -inf) + min(y, ∞) + torch.clamp(z, max=0) + np.clip(z, a_min=0, a_max=None)", "x + y + z"),
         ("np.max([x, y]) + torch.min(x, y) + max((x, y)) + Min[{x, y}]", "2*x + 2*y"),
         ("𝑥 + ｙ", "x + y"),
+        ("0 x + 1 y + 2^-1 z", "y + z/2"),
         ("[x]^+ + [x + y]", "relu(x) + x + y"),
         ("|2|x| - 1| + |3 - 2 |y| - 1|", "abs(2*abs(x) - 1) + abs(2 - 2*abs(y))"),
         (r"\frac{x}{2}^+ + \frac{3}{2}^2", "relu(x)/2 + 9/4"),
@@ -78,8 +79,18 @@ def test_spellings(spelt, plain):
         (r"\begin{align} x &\le 1 & -1 &\le x \end{align}", "1, column 26", "two formulas"),
         (r"x = \begin{array}{c} a \\ -b \end{array}", "1, column 5", "matrix"),
         (r"\max(a \\ -b, 0) \ge 0", "1, column 8", "another row"),
-        ("x >= 1 y >= 1", "1, column 8", "side by side"),
+        ("x >= 1 y >= 1", "1, column 8", "two formulas"),
         ("relu(x) >= 0 everywhere", "1, column 14", "words"),
+        ("0 <= |x|\n  -1 <= |x|", "2, column 3", "may continue"),
+        ("$0 <= |x|\n-1 <= |x|$", "2, column 1", "may continue"),
+        ("\\begin{equation}\n0 \\le |x|\n-1 \\le |x|\n\\end{equation}", "3, column 1", "may continue"),
+        (r"\begin{align} 0 &\le |x| \\ &\quad -1 \le |x| \end{align}", "1, column", "may continue"),
+        ("1x1 + 0x2 <= 4", "1, column 7", "machine number"),
+        ("3x11 + 0x12 <= 4", "1, column 8", "may be a number"),
+        ("0.5f + 0.5g <= 1", "1, column 1", "may be a number"),
+        ("d := 1\ntorch.max(x, d) >= 1", "2, column 1", "axis"),
+        ("torch.max(x, dim) >= dim", "1, column 1", "axis"),
+        ("[x/2] == x/2", "1, column 1", "integer or fractional part"),
         ("x & -x == 0", "1, column 3", "bit operation"),
         ("~x == x", "1, column 1", "bit operation"),
         ("np.maximum(x, 2^3) >= 8", "1, column 16", "bit operation"),
@@ -90,7 +101,7 @@ def test_spellings(spelt, plain):
         ("max(x, 1,500) >= 500", "1, column 9", "thousands"),
         ("max(0.5f, f) >= f", "1, column 5", "may be a number"),
         ("min(x, 1u) <= 1", "1, column 8", "machine number"),
-        ("0x1 + x1 == x1", "1, column 1", "may be a number"),
+        ("0x11 + x11 == x11", "1, column 1", "may be a number"),
         ("x + inf >= x", "1, column 3", "no bound"),
         ("max(x, None) >= x", "1, column 1", "no bound"),
         ("max(x, np.nan) >= x", "1, column 8", "not a rational number"),
@@ -301,3 +312,8 @@ def test_a_line_of_a_span_that_starts_with_a_minus(cli):
     assert cli("span", "|x|\nrelu(x)\n-x", "--json").json["coefficients"] == ["2", "1"]
     assert cli("span", "|x|\n2relu(x)\n  - x", "--json").json["coefficients"] == ["1"]
     assert "may continue" in cli("span", "|x|\nrelu(x)\n- x").err
+
+
+def test_an_infinite_side_settles_its_link():
+    assert tcheck.prove("|x| == x", "0 <= x < inf") and tcheck.prove("min(x, -inf) <= x", "-inf < x < inf")
+    assert not tcheck.prove("x > inf") and not tcheck.prove("x == -inf")

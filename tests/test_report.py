@@ -1,6 +1,7 @@
 """The report in a browser, and the handout in pdflatex. Outside CI, each is skipped if its program is missing."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -9,6 +10,7 @@ from helpers import ROOT
 from playwright.sync_api import sync_playwright
 
 import tcheck
+from benchmarks import families
 
 AWKWARD = r"""<img src=x onerror="document.title='run'"> </svg> \input{none} $ % & # _ ^ ~ { [bold] é 漢"""
 
@@ -43,8 +45,8 @@ def browser():
 def visit(browser, tmp_path):
     faults = []
 
-    def open_report(*files, width=1400):
-        tcheck.report(tmp_path / "report.html", files=files)
+    def open_report(*files, width=1400, only=()):
+        tcheck.report(tmp_path / "report.html", files=files, only=only)
         page = browser.new_context(viewport={"width": width, "height": 800}, offline=True).new_page()
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.url.endswith("report.html") or faults.append(request.url))
@@ -73,6 +75,8 @@ def test_what_the_page_holds(visit):
     page = visit()
     text = page.inner_text("body")
     assert all(part in text for part in ("Definition 45", "Definition 46", "What a referee would note", "21 verified"))
+    assert all(part in page.inner_text("header") for part in ("arXiv:2505.14338", "A hidden layer", "piecewise linear"))
+    assert not re.search(r"[`$\\]|_\{|MAX_|\*\*", text)
     assert "citing Lemma 6 and Theorem 15" in page.inner_text("#r62")
     border = "part => getComputedStyle(part).borderLeftStyle"
     assert (page.locator("#r15").evaluate(border), page.locator("#r14").evaluate(border)) == ("dashed", "solid")
@@ -81,13 +85,15 @@ def test_what_the_page_holds(visit):
 
 def test_failures_show_their_counterexamples(visit):
     page = visit(ROOT / "examples" / "mistakes.py")
-    assert "Counterexample" in page.inner_text("#rpadding") and "Lemma padding (failed)" in page.inner_text("#rtwice")
+    assert "Counterexample" in page.inner_text("#rpadding") and "Lemma padding (failed: not proved)" in page.inner_text(
+        "#rtwice"
+    )
 
 
 def test_users_text_stays_text(visit, awkward, cli):
     page = visit(awkward)
     assert page.title() == "Results in own.py" and page.locator("img").count() == 0
-    assert AWKWARD in page.inner_text("#rb")
+    assert AWKWARD in page.inner_text("#rb") and AWKWARD in page.locator("#node-rb title").text_content()
     assert "[bold]" in cli("run-all", awkward).out and "[bold]" in cli("graph", "--file", awkward).out
     assert "<img" not in cli("graph", "--file", awkward, "--format", "mermaid").out
 
@@ -99,7 +105,8 @@ def test_the_handout_compiles(cli, tmp_path, awkward, which):
     command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "handout.tex"]
     ran = subprocess.run(command, capture_output=True, errors="replace")
     assert ran.returncode == 0, ran.stdout[-1500:]
-    assert (tmp_path / "handout.pdf").stat().st_size > 10_000
+    assert (tmp_path / "handout.pdf").stat().st_size > 10_000 and "Overfull" not in ran.stdout
+    assert (tmp_path / "handout.tex").read_text("utf-8").count("The core: the kernel") == 1
 
 
 def test_control_characters_reach_no_page(tmp_path):
@@ -111,3 +118,100 @@ def test_control_characters_reach_no_page(tmp_path):
     graph = tcheck.graph(files=[tmp_path / "own.py"])
     for page in ((tmp_path / "r.html").read_text("utf-8"), results._repr_html_(), graph._repr_html_()):
         assert not {"\x00", "\x1b", "\u202e"} & set(page)
+
+
+@pytest.mark.parametrize("width", [1400, 380])
+@pytest.mark.parametrize("start", ["link", "scroll"])
+def test_going_back_returns_to_the_same_place(visit, width, start):
+    page = visit(width=width)
+    if start == "link":
+        page.click("#node-r62 a")
+    else:
+        page.evaluate("document.getElementById('r62').scrollIntoView()")
+    places = []
+    for here, link in [("#r62", "Corollary 61"), ("#r61", "Lemma 14")]:
+        page.locator(here).get_by_role("link", name=link).scroll_into_view_if_needed()
+        places.append((here, page.locator(here).bounding_box()["y"]))
+        page.locator(here).get_by_role("link", name=link).click()
+    for here, y in reversed(places):
+        page.go_back()
+        page.wait_for_function(f"Math.abs(document.querySelector('{here}').getBoundingClientRect().top - {y}) < 3")
+
+
+def test_failures_come_first_and_differ_by_more_than_colour(visit):
+    page = visit(ROOT / "examples" / "mistakes.py")
+    assert (
+        page.locator("header .failures li").count() == 7
+        and page.locator("main section").first.get_attribute("id") == "rsign"
+    )
+    marks = [page.locator(f"#node-r{id_} text").last.text_content()[-1] for id_ in ("sign", "padding", "twice", "60")]
+    assert marks == ["✗", "?", "⊘", "✓"]
+
+
+def test_a_cited_statement_lists_all_that_rests_on_it(visit, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from tcheck.theory import *\nfrom tcheck.proofs.depth import DEPTH, n\n"
+        "result('lemma', 'A', 'T', given=[n >= 3], uses=[62], claim=subset(CPWL(n), ReLU(n, DEPTH)))(lambda u: u[0]())"
+    )
+    assert "All that rests on it: Theorem 62, Lemma A." in visit(tmp_path / "own.py").inner_text("#r15")
+
+
+@pytest.mark.parametrize(("width", "medium"), [(320, "screen"), (680, "print")])
+@pytest.mark.parametrize("files", [[], [ROOT / "examples" / "mistakes.py"]], ids=["chapter", "mistakes"])
+def test_nothing_is_cropped(visit, width, medium, files):
+    page = visit(*files, width=width)
+    page.emulate_media(media=medium)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    outside = """[...document.querySelectorAll('math, svg, .node')].filter(part => {
+        const own = part.getBoundingClientRect(), room = part.closest('.tc-card, nav, li').getBoundingClientRect();
+        return own.width == 0 || own.left < room.left - 1 || own.right > room.right + 1;
+    }).map(part => part.textContent)"""
+    assert page.evaluate(outside) == [] and page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_keyboard_reaches_the_results_at_once_and_each_links_to_itself(visit):
+    page = visit()
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    assert page.evaluate("document.activeElement.closest('main') !== null")
+    assert page.evaluate(
+        "[...document.querySelectorAll('section[id]')].every(s => s.querySelector('h3 a').hash == '#' + s.id)"
+    )
+
+
+def test_all_text_has_enough_contrast(visit):
+    """The ratio of WCAG 2, level AA."""
+    least = """() => {
+        const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(v => v / 255)
+            .map(v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+            .reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+        const ratio = part => {
+            let behind = part;
+            while (getComputedStyle(behind).backgroundColor == "rgba(0, 0, 0, 0)") behind = behind.parentElement;
+            const style = getComputedStyle(part);
+            const pair = [style.color, getComputedStyle(behind).backgroundColor].map(light);
+            return style.opacity * Math.max(...pair) / Math.min(...pair);
+        };
+        return Math.min(...[...document.querySelectorAll("body :is(a, p, span, div, summary, h3)")].map(ratio));
+    }"""
+    assert visit(ROOT / "examples" / "mistakes.py").evaluate(least) >= 4.5
+
+
+def test_only_the_chosen_results_with_their_definitions(visit, cli, tmp_path):
+    page = visit(only=53)
+    assert page.locator("section[id]").count() == 1 and "Definition 46" in page.inner_text("main")
+    assert "R13" not in page.inner_text("main").replace("\n", "")
+    ran = cli("report", "--only", "claim 5,12", "--only", 62, "--output", "h.tex", "--json")
+    assert [result["id"] for result in ran.json["results"]] == ["12", "55", "62"]
+    assert re.findall(r"subsection\*\{\w+ (\d+):", (tmp_path / "h.tex").read_text()) == ["6", "12", "15", "55", "62"]
+    assert cli("report", "--only", 99, "--output", "h.tex").status == 2
+
+
+@pytest.mark.parametrize("number", [52, 55])
+def test_a_notebooks_latex_fits_the_page(tmp_path, number):
+    shown = [tcheck.lemma(number, at={"a": 1, "b": 2}), tcheck.network(5), tcheck.prove(families.nine_terms())]
+    body = "\n\n".join(part._repr_latex_() for part in [*shown, tcheck.run_all()])
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\usepackage[textwidth=15cm]{geometry}"
+    (tmp_path / "n.tex").write_text(preamble + rf"\begin{{document}}\parindent0pt {body}\end{{document}}")
+    ran = subprocess.run([program("pdflatex"), "-halt-on-error", "n.tex"], cwd=tmp_path, capture_output=True, input=b"")
+    assert ran.returncode == 0 and b"Overfull \\hbox" not in ran.stdout

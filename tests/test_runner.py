@@ -92,6 +92,7 @@ def test_a_citation_is_inherited(own):
         ([], "result('lemma', 1, 'T', claim=x == y)(lambda: 0)", "not an equation"),
         ([], "result('lemma', 1, 'T', claim=TRUE, given=[n * n >= 1])(lambda: 0)", "not an index"),
         ([], "member(MAX[n], ReLU(n + 1, 1))", "maps R^(n)"),
+        ([], "implies(Eq(symbols('t', positive=True), x))", "all the reals"),
         ([], "MAX[n](x)", "takes n inputs"),
         ([], "define('MAX_2', [x, y], x + y)", "cannot name a definition"),
     ],
@@ -163,9 +164,10 @@ def test_the_mistakes(cli):
         "point": {"x1": "-1"},
         "left": "-1",
         "right": "0",
+        "coordinates": {"z": "-1"},
     }
     assert [id_ for id_, result in found.items() if result["counterexample"]] == ["halving", "padding", "sign", "block"]
-    assert "at a = 0, b = 1, x = (-1):  left = -1, right = 0" in cli("run-all", ROOT / "examples" / "mistakes.py").out
+    assert "at a = 0, b = 1, z = -1:  left = -1, right = 0" in cli("run-all", ROOT / "examples" / "mistakes.py").out
 
 
 def test_the_table_fits_80_columns_with_a_line_for_each_result(cli):
@@ -233,6 +235,7 @@ def test_a_power_cannot_vouch_for_itself(cli, own, given, depth, needs):
         "from sympy import Dummy\nimplies(Eq(Max(Dummy('x'), Dummy('x')), x))",
         "implies(Eq(Max(x, symbols('x', real=True)), x))",
         "implies(Eq(symbols('x1'), symbols('x_1')))",
+        "cited('lemma', 'C', 'T', given=[x >= 0], claim=Eq(Max(x, 0), x))",
         "function([x], symbols('x', real=True))",
         "implies(Eq(Max(vector('x', 1)), x))",
     ],

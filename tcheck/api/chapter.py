@@ -23,9 +23,16 @@ def run_all(*files: Source, timeout: float | None = DEFAULT_TIMEOUT) -> Results:
 
 
 def up_to(
-    kind: str, number: int | str, at: Mapping[Any, int] | None, files: Sequence[Source], timeout: float | None
+    kind: str,
+    number: int | str,
+    at: Mapping[Any, int] | None,
+    files: Sequence[Source],
+    timeout: float | None,
+    full: bool,
 ) -> Results:
     """One result, last, after what it uses."""
+    if full and at is None:
+        raise InputError("only an instance can be written out in full; give its parameters, as in --at n=2")
     collection = Collection(files)
     declaration = collection.find(kind, number)
     if declaration.proof is None:
@@ -34,7 +41,7 @@ def up_to(
     checked = collection.check([declaration.id], timeout)
     results = results_of(checked)
     if at is not None and results[-1]:
-        results[-1] = _instance_of(checked[-1], at, Clock(timeout))
+        results[-1] = _instance_of(checked[-1], at, Clock(timeout), full)
     return results
 
 
@@ -42,7 +49,7 @@ def results_of(checked: Iterable[Checked]) -> Results:
     return Results(Result.of(result_of(each)) for each in checked if each.declaration.proof)
 
 
-def _instance_of(checked: Checked, at: Mapping[Any, int], clock: Clock) -> Result:
+def _instance_of(checked: Checked, at: Mapping[Any, int], clock: Clock, full: bool) -> Result:
     # These bring the networks, which a plain check does not need.
     from tcheck.display.instances import instance_result
     from tcheck.display.network_instances import with_network
@@ -50,8 +57,8 @@ def _instance_of(checked: Checked, at: Mapping[Any, int], clock: Clock) -> Resul
 
     if not all(isinstance(value, Integral) for value in at.values()):
         raise InputError("the parameters of an instance are integers, as in at={'a': 1, 'b': 2}")
-    found = instance(checked, {str(name): int(value) for name, value in at.items()}, clock)
-    result = instance_result(checked, found)
+    found = instance(checked, {str(name): int(value) for name, value in at.items()}, clock, full)
+    result = instance_result(checked, found, full)
     return Result.of(with_network(result, found.parts[-1], clock) if found.parts else result)
 
 
@@ -61,6 +68,7 @@ class Lookup(Protocol):
         number: int | str,
         *,
         at: Mapping[Any, int] | None = None,
+        full: bool = False,
         files: Sequence[Source] = (),
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> Result: ...
@@ -71,11 +79,15 @@ def _lookup(kind: str) -> Lookup:
         number: int | str,
         *,
         at: Mapping[Any, int] | None = None,
+        full: bool = False,
         files: Sequence[Source] = (),
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> Result:
-        """One result, by the chapter's number or the paper's. With `at`, its instance at those parameters."""
-        return up_to(kind, number, at, files, timeout)[-1]
+        """One result, by the chapter's number or the paper's. With `at`, its instance at those parameters.
+
+        An instance fits on a page, unless it is asked for in `full`.
+        """
+        return up_to(kind, number, at, files, timeout, full)[-1]
 
     lookup.__name__ = lookup.__qualname__ = kind
     return lookup

@@ -15,12 +15,19 @@ class Exercise(Shown, grading.Exercise):
 
 
 def exercise(
-    target: Any, *, relus: int | None = None, hidden_layers: int | None = None, through: Any = None, assume: Any = ()
+    target: Any,
+    *,
+    relus: int | None = None,
+    hidden_layers: int | None = None,
+    through: Any = None,
+    assume: Any = (),
+    allow: Any = (),
 ) -> Exercise:
-    """Pose "write the target in another way".
+    """Pose "write an expression that equals the target".
 
-    With `relus` or `hidden_layers`, the answer may bend only through relu, that often or that deep.
-    With `through`, the answer is a linear map L with target = through(L(x)): a list of linear forms,
-    one for each variable of `through`, in their natural order.
+    With `relus` or `hidden_layers`, the answer may bend only through relu, that often or that deep. `allow` adds
+    "max", "min" or "abs"; a maximum of two counts as one relu and one layer, and a longer one as a tree of those.
+    With `through`, the answer is a linear map L with target = through(L(x)): one linear form for each variable
+    of `through`, in their natural order, as a list, a sympy Matrix or a text such as "(x - y, y - x)".
     """
-    return Exercise(target, relus, hidden_layers, through, tuple(several(assume)))
+    return Exercise(target, relus, hidden_layers, through, tuple(several(assume)), tuple(several(allow)))

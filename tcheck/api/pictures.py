@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -9,21 +10,20 @@ from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError
 from tcheck.common.extras import optional
 from tcheck.networks.model import Network
-from tcheck.printing.formulas import formulas_of, variables_of
+from tcheck.networks.polytopes import polytopes_of
+from tcheck.printing.formulas import chain_formula, formulas_of, join, name, numeral, related, variables_of
 from tcheck.reading.foreign_numbers import exact_number
-from tcheck.reading.inputs import Inputs
+from tcheck.reading.inputs import Inputs, several
 from tcheck.reading.substitution import substituted
-from tcheck.records import Result, Verdict
+from tcheck.records import Line, Result, Verdict
 
 MOST_DRAWN_NEURONS = 200
 DRAWING_SECONDS = 30
 
 
-def _plots() -> ModuleType:
+def _drawer(name: str) -> ModuleType:
     optional("matplotlib", "plot", "drawing")
-    from tcheck.display import plots
-
-    return plots
+    return import_module(f"tcheck.display.plots.{name}")
 
 
 def plot_counterexample(failed: Verdict | Result, *, along: Any = None) -> Any:
@@ -31,19 +31,24 @@ def plot_counterexample(failed: Verdict | Result, *, along: Any = None) -> Any:
     found = failed.counterexample
     if found is None or found._claim is None or not found.point:
         raise InputError(f"there is no counterexample point to draw: the status is {failed.status}")
-    if along is not None and str(along) not in found.point:
-        raise InputError(f"{along} is not a variable here; choose one of {', '.join(found.point)}")
-    title = failed.claim if isinstance(failed, Verdict) else f"{failed.name}: {failed.title}"
-    return _plots().counterexample(title, found, found._claim, None if along is None else str(along))
+    names = dict(zip(found.point, found.coordinates)) | {variable: variable for variable in found.coordinates}
+    if along is not None and str(along) not in names:
+        raise InputError(f"{along} is not a variable here; choose one of {', '.join(found.coordinates)}")
+    title = (
+        Line(chain_formula(found._claim.relations, failed._reading.wording.names))
+        if isinstance(failed, Verdict)
+        else Line(f"{failed.name}: {failed.title}")
+    )
+    return _drawer("counterexamples").draw(title, found, found._claim, None if along is None else names[str(along)])
 
 
 def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequence[Any] = (-2, 2)) -> Any:
     """The linear regions of a function on a square. `at` fixes all its variables but two."""
     inputs = Inputs()
-    text, term = inputs.expression(expression)
-    fixed = {str(name): exact_number(value) for name, value in at.items()}
+    _, term = inputs.expression(expression)
+    fixed = {str(variable): exact_number(value) for variable, value in at.items()}
     names = variables_of([term])
-    free = [name for name in names if name not in fixed]
+    free = [variable for variable in names if variable not in fixed]
     if len(free) != 2 or not fixed.keys() <= set(names):
         raise InputError(
             f"a plane needs two free variables; of {', '.join(names)}, fix the others with at={{name: value}}"
@@ -51,25 +56,46 @@ def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequenc
     low, high = (Fraction(exact_number(end)) for end in limits)
     if low >= high:
         raise InputError("limits must be (low, high), with low < high")
-    title = (text or formulas_of([term])[0].text) + (
-        f"\nat {', '.join(f'{name} = {value}' for name, value in fixed.items())}" if fixed else ""
-    )
+    values = [related(name(variable), "==", numeral(value)) for variable, value in fixed.items()]
+    title = [Line(*formulas_of([term])), *[Line("at", join(values))] * bool(values)]
     plane = substituted(term, fixed, inputs.reader.scope)
     try:
-        return _plots().regions(title, plane, free, low, high, Clock(DRAWING_SECONDS))
+        return _drawer("regions").draw(title, plane, free, low, high, Clock(DRAWING_SECONDS))
     except OutOfTime:
         raise InputError("the function has too many regions to draw; narrow the limits") from None
+
+
+def plot_polytopes(expression: Any, *, without: Any = ()) -> Any:
+    """The Newton polytope of a convex function; for a signed sum, that of each term.
+
+    A list or a dict of expressions gives one for each, labelled by its key. `without` names variables whose
+    arguments are left out, as if those variables were very low.
+    """
+    clock, drawer = Clock(DRAWING_SECONDS), _drawer("polytopes")
+    inputs = Inputs(clock)
+    given = expression.items() if isinstance(expression, Mapping) else [(None, each) for each in several(expression)]
+    read = [(key, inputs.expression(each)[1]) for key, each in given]
+    names, dropped = variables_of([term for _, term in read]), list(map(str, several(without)))
+    if not names or not set(dropped) <= set(names):
+        raise InputError(
+            f"a polytope needs variables, and `without` some of them; there are {', '.join(names) or 'none'}"
+        )
+    try:
+        found = [(key, polytopes_of(term, names, clock)) for key, term in read]
+    except OutOfTime:
+        raise InputError("the function has too many pieces to draw; draw its parts") from None
+    return drawer.draw(found, names, dropped, inputs.reader.scope.named)
 
 
 def plot_network(network: Network) -> Any:
     """The neurons and weights of a small network."""
     if network.neurons + len(network.inputs) > MOST_DRAWN_NEURONS or not network.inputs:
         raise InputError(f"a drawing needs an input, and holds at most {MOST_DRAWN_NEURONS} neurons and inputs")
-    return _plots().network(network)
+    return _drawer("networks").draw(network)
 
 
 def plot_depth(largest: int = 1000) -> Any:
     """Hidden layers against n up to `largest`, for the binary tree and for Corollary 61."""
     if not isinstance(largest, int) or not 5 <= largest <= 10**30:
         raise InputError("give a whole number from 5 to 10^30 for the largest n")
-    return _plots().depth(largest)
+    return _drawer("depths").draw(largest)

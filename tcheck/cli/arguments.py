@@ -80,6 +80,7 @@ def _one_result(parser: _Parser) -> None:
     parser.add_argument("number", metavar="NUMBER", help="the chapter's number, or the paper's")
     parser.add_argument("--verbose", action="store_true", help="explain the proof")
     parser.add_argument("--at", type=_values, metavar="a=1,b=2", help="write out this instance, and decide it again")
+    parser.add_argument("--full", action="store_true", help="with --at: all of it, however long")
     _files(parser, "--file")
     _timeout(parser)
 
@@ -121,6 +122,8 @@ def _network(parser: _Parser) -> None:
 def _report(parser: _Parser) -> None:
     _files(parser, "files")
     parser.add_argument("--output", metavar="FILE", required=True, help="a .html page or a .tex handout")
+    about = "just these results, such as 52 or 52,53, with the definitions that they need"
+    parser.add_argument("--only", action="append", default=[], metavar="NUMBERS", help=about)
     _timeout(parser)
 
 

@@ -32,7 +32,7 @@ def one_result(options: Namespace) -> int:
     from tcheck.display.terminal import show_result
 
     with redirect_stdout(sys.stderr):
-        results = up_to(options.command, options.number, options.at, options.files, options.timeout)
+        results = up_to(options.command, options.number, options.at, options.files, options.timeout, options.full)
     if options.json:
         _print_results(results)
     else:
@@ -150,8 +150,9 @@ def network(options: Namespace) -> int:
 def report(options: Namespace) -> int:
     from tcheck.api.reports import report
 
+    only = [name for names in options.only for name in names.split(",") if name.strip()]
     with redirect_stdout(sys.stderr):
-        results = report(options.output, files=options.files, timeout=options.timeout)
+        results = report(options.output, files=options.files, only=only, timeout=options.timeout)
     if options.json:
         _print_results(results)
     else:

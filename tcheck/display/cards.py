@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tcheck.core.terms import Rational
-from tcheck.display.plain import citing, label_of, text_of
-from tcheck.display.trust import sections_of
+from tcheck.display.plain import citing, label_of, other_name, text_of
+from tcheck.display.prose import with_names
 from tcheck.printing.formulas import (
     Formula,
     bracketed,
@@ -20,7 +20,6 @@ from tcheck.printing.formulas import (
     signed_sum,
 )
 from tcheck.records import (
-    FALSE,
     CertificateVerdict,
     Counterexample,
     Graph,
@@ -31,18 +30,18 @@ from tcheck.records import (
     Section,
     SpanVerdict,
     Verdict,
+    with_one_notation,
 )
 
 MOST_DEFINITIONS = 30
 
 
 class Card(NamedTuple):
-    title: str
+    title: Line
     status: str  # a verdict's, "cited", or empty
     lines: Sequence[Line]
     sections: Sequence[Section] = ()  # the long explanation
     id: str = ""
-    uses: Sequence[str] = ()
     note: str = ""  # shown beside the status
     label: str = ""  # the status in words
 
@@ -50,31 +49,28 @@ class Card(NamedTuple):
 def card_of(shown: Any) -> Card:
     match shown:
         case Result():
-            instance = [line for section in shown._instance for line in (Line(f"{section.title}:"), *section.lines)]
-            lines = [*shown._statements, *shown._own_notation, *_why_not(shown), *instance]
-            return Card(
-                f"{shown.name}: {shown.title}",
-                shown.status,
-                lines,
-                sections_of(shown),
-                shown.id,
-                shown.uses,
-                citing(shown),
-                label_of(shown),
-            )
+            return _result_card(shown)
         case Verdict():
-            return Card("", shown.status, [*_claim_lines(shown), *_why_not(shown)], label=label_of(shown))
+            return Card(Line(), shown.status, [*_claim_lines(shown), *_why_not(shown)], label=label_of(shown))
         case SpanVerdict():
-            return Card("", shown.status, _span_lines(shown), label=label_of(shown))
+            return Card(Line(), shown.status, _span_lines(shown), label=label_of(shown))
         case CertificateVerdict():
             size = Formula(f"MAX_{shown.n}", rf"\mathrm{{MAX}}_{{{shown.n}}}")
             claimed = [Line(f"{shown.terms:,} symmetrised terms add up to", size)] if shown.terms is not None else []
-            return Card("", shown.status, [*claimed, *_why_not(shown)], label=label_of(shown))
+            return Card(Line(), shown.status, [*claimed, *_why_not(shown)], label=label_of(shown))
         case Graph():
-            return Card("Dependencies", "", list(map(Line, text_of(shown).splitlines())))
-    from tcheck.display.descriptions import formula_lines, title_of
+            return Card(Line("Dependencies"), "", list(map(Line, text_of(shown).splitlines())))
+    from tcheck.display.descriptions import formula_lines, formula_title
 
-    return Card(title_of(shown), "", formula_lines(shown))
+    return Card(formula_title(shown), "", formula_lines(shown))
+
+
+def _result_card(result: Result) -> Card:
+    instance = [line for section in result._instance for line in (Line(f"{section.title}:"), *section.lines)]
+    lines = [with_names(result.meaning)] if result.meaning else []
+    lines += [*result._statements, *result._own_notation, *map(Line, other_name(result)), *_why_not(result), *instance]
+    title, sections = Line(f"{result.name}: {result.title}"), with_one_notation(result._explain())
+    return Card(title, result.status, lines, sections, result.id, citing(result), label_of(result))
 
 
 def _claim_lines(verdict: Verdict) -> list[Line]:
@@ -93,8 +89,8 @@ def _claim_lines(verdict: Verdict) -> list[Line]:
 def _why_not(outcome: Outcome) -> list[Line]:
     found = outcome.counterexample
     reason = list(map(Line, outcome.reason.splitlines()))
-    if isinstance(outcome, Result) and outcome._false_identity:
-        reason = [Line(f"This {'identity' if outcome.failure == FALSE else 'step'} is false:", outcome._false_identity)]
+    if isinstance(outcome, Result) and outcome._rejection:
+        reason = [outcome._rejection]
     if found is None:
         return reason
     values = fill("%s, %s", r"\text{left} = %s, \quad \text{right} = %s", numeral(found.left), numeral(found.right))
@@ -102,10 +98,7 @@ def _why_not(outcome: Outcome) -> list[Line]:
 
 
 def _place(found: Counterexample) -> Formula:
-    if found.parameters is None:
-        return _point(found.point)
-    entries = related(name("x"), "==", bracketed(join(map(numeral, found.point.values()))))
-    return join([*_equations(found.parameters), entries], ", ", r",\ ")
+    return join([*_equations(found.parameters or {}), *_equations(found.coordinates)], ", ", r",\ ")
 
 
 def _point(point: Point) -> Formula:

@@ -1,12 +1,13 @@
 """Networks and exercises, in words."""
 
 from tcheck.common.clock import Clock
-from tcheck.common.errors import printable, shortened
+from tcheck.common.errors import listing, printable, shortened
+from tcheck.display.prose import with_names
 from tcheck.grading import Exercise
 from tcheck.networks.layers import rounding
 from tcheck.networks.model import PROVED, SPOT_CHECKED, UNCHECKED, Network
-from tcheck.printing.formulas import Formula, chain_formula, formulas_of, variables_of
-from tcheck.records import Line
+from tcheck.printing.formulas import Formula, chain_formula, formulas_of, join, name, variables_of
+from tcheck.records import Line, sentence
 
 MOST_LISTED_INPUTS = 12
 _CHECKS = {
@@ -22,6 +23,12 @@ def title_of(shown: Network | Exercise) -> str:
     return f"ReLU network for {shortened(printable(shown.target), 200)}" if shown.target else "ReLU network"
 
 
+def formula_title(shown: Network | Exercise) -> Line:
+    if isinstance(shown, Network) and shown._function is not None:
+        return Line("ReLU network for", shown._function)
+    return with_names(title_of(shown))
+
+
 def plain_lines(shown: Network | Exercise) -> list[str]:
     if isinstance(shown, Exercise):
         return [title_of(shown), *map(str, _prompt(shown))]
@@ -33,7 +40,7 @@ def formula_lines(shown: Network | Exercise) -> list[Line]:
         return _prompt(shown)
     shape = f"{len(shown.inputs)},{shown.hidden_layers}"
     member = Formula(f"ReLU_{{{shape}}}", rf"\mathrm{{ReLU}}_{{{shape}}}")
-    return [Line("It computes a member of", member), *[Line(f"{label}: {fact}") for label, fact in _facts(shown)]]
+    return [Line("It computes a member of", member), *[with_names(f"{label}: {fact}") for label, fact in _facts(shown)]]
 
 
 def _facts(network: Network) -> list[tuple[str, str]]:
@@ -57,11 +64,13 @@ def _facts(network: Network) -> list[tuple[str, str]]:
 
 def _prompt(exercise: Exercise) -> list[Line]:
     _, target, assumed, through = exercise._question(Clock())
-    lines = [Line("Find another way to write", formulas_of([target])[0])]
+    lines = [Line("Write an expression that equals", formulas_of([target])[0])]
     if through is not None:
-        lines.append(
-            Line(f"by putting linear forms for {', '.join(variables_of([through]))} in", formulas_of([through])[0])
-        )
+        slots = join(map(name, variables_of([through])))
+        lines.append(sentence("by putting linear forms for {} in {}", slots, formulas_of([through])[0]))
     limits = [(exercise.relus, "relu"), (exercise.hidden_layers, "hidden layer")]
     lines += [Line(f"with at most {most} {what}{'s' * (most != 1)}") for most, what in limits if most is not None]
+    if exercise.is_limited:
+        pairs = "; a maximum of two counts as one relu, and as one layer" * bool(exercise.allow)
+        lines.append(Line(f"using only {listing(['sums', 'multiples', 'relu', *exercise.allow])}{pairs}"))
     return lines + [Line("assuming", chain_formula(relations)) for _, relations in assumed]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tcheck.common.clock import Clock
 from tcheck.core.language import Maximum, Member, Net
 from tcheck.display.descriptions import plain_lines
+from tcheck.display.prose import with_names
 from tcheck.networks import building
 from tcheck.networks.maxima import GADGETS
 from tcheck.records import Line, Result, Section
@@ -20,7 +21,9 @@ def with_network(result: Result, part: Part, clock: Clock) -> Result:
 
 def _lines(inputs: int, clock: Clock) -> list[Line]:
     if inputs not in [gadget.inputs for gadget in GADGETS]:
-        return [Line("`tcheck network N` builds the shallowest network for MAX_N that fits its limits.")]
+        return [
+            with_names("The command tcheck network n builds the shallowest network for MAX_n that fits its limits.")
+        ]
     title, *facts = plain_lines(building.checked(*building.for_maximum(inputs), clock, patient=False))
-    saving = f"`tcheck network {inputs} --output FILE` saves it."
-    return [Line(title), *[Line(f"  {fact}") for fact in facts], Line(saving)]
+    saving = f"The command tcheck network {inputs} --output FILE saves it."
+    return [with_names(title), *[with_names(f"  {fact}") for fact in facts], Line(saving)]

@@ -12,17 +12,18 @@ def html(shown: object) -> str:
 
 
 def latex(shown: object) -> str:
-    rows = []
-    for card in _cards(shown):
-        heading = " ".join(filter(None, [card.title, card.label and f"({card.label})", card.note]))
-        rows += [rf"\textbf{{{tex.text(heading)}}}", *map(_row, card.lines)]
-    return "$\\begin{array}{l}\n" + " \\\\\n".join(rows) + "\n\\end{array}$"
+    """One array for each card, so that a page can end between them."""
+    return "\n\n".join(map(_array, _cards(shown)))
 
 
 def _cards(shown: object) -> list[Card]:
     return list(map(card_of, shown)) if isinstance(shown, list) else [card_of(shown)]
 
 
-def _row(line: Line) -> str:
-    words = rf"\text{{{tex.text(line.words)} }}" if line.words else "{}"
-    return words + (tex.math(line.formula).replace(r"\allowbreak", "") if line.formula else "")
+def _array(card: Card) -> str:
+    heading = Line(*card.title.parts, f"({card.label})" if card.label else "")
+    rows = [
+        *tex.rows(heading, bold=True),
+        *[row for line in [Line(card.note)] * bool(card.note) + [*card.lines] for row in tex.rows(line)],
+    ]
+    return "$\\begin{array}{l}\n" + " \\\\\n".join(rows) + "\n\\end{array}$"

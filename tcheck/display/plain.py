@@ -43,7 +43,7 @@ def lines_of(shown: Any) -> list[str]:
             return [f"{shown.status}  {_certified(shown)}", *_why_not(shown)]
         case Result():
             notation = list(map(str, shown._own_notation))
-            return [_headline(shown), *shown.statement.splitlines(), *notation, *_why_not(shown)]
+            return [_headline(shown), *shown.statement.splitlines(), *notation, *other_name(shown), *_why_not(shown)]
     from tcheck.display.descriptions import plain_lines
 
     return plain_lines(shown)
@@ -62,6 +62,12 @@ def citing(result: Result) -> str:
 
 def standing(result: Result) -> str:
     return ", ".join(filter(None, [label_of(result), citing(result)]))
+
+
+def other_name(result: Result) -> list[str]:
+    if not result.alias:
+        return []
+    return [printable(f"{result.alias.capitalize()} is another name for {result.name}.")]
 
 
 def _headline(result: Result) -> str:

@@ -1,6 +1,7 @@
 """Renders the kernel's terms in the notation of the definitions. A name is shown only where it fits exactly."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from tcheck.common.clock import NO_LIMIT
 from tcheck.core.indices import Index, parameter
@@ -32,6 +33,7 @@ from tcheck.core.language import (
 )
 from tcheck.core.runs import Cut, Evaluation, Run, Value
 from tcheck.core.terms import Rejected, Term, relu
+from tcheck.display.prose import with_names
 from tcheck.printing.formulas import Formula, bracketed, call, fill, formulas_of, join, name, numeral
 from tcheck.printing.indices import conditions_formula, index_formula, scripted, tight
 from tcheck.reading.names import symbol_key
@@ -39,7 +41,7 @@ from tcheck.records import Line
 from tcheck.running.loading import chapter
 from tcheck.theory.declarations import Declaration
 from tcheck.theory.notation import MAX, Definition
-from tcheck.theory.statements import LINEAR, SpanDefinition
+from tcheck.theory.statements import LINEAR, SpanDefinition, Statement
 
 Notation = Definition | SpanDefinition
 MOST_NAMED_INPUTS = 300
@@ -79,7 +81,7 @@ class Renderer:
         if self.built_in.issuperset(self.shown):
             return []
         own = [lines[0] for definition, lines in self.spelt_out().items() if definition not in self.built_in]
-        return [Line("where", line.formula) for line in own]
+        return [Line("where", *line.parts) for line in own]
 
     def in_order(self) -> list[Notation]:
         """The functions in the order in which they were defined, then the spans."""
@@ -87,13 +89,25 @@ class Renderer:
 
     def statement(self, hypotheses: Sequence[Hypothesis], conclusion: Judgement, cut: Cut | None) -> Formula:
         main = self.judgement(conclusion, cut)
-        if (smaller := _included(hypotheses, conclusion)) and isinstance(conclusion, Member):
-            spaces = [self.space(of, conclusion.function) for of in (smaller.of, conclusion.of)]
+        if spaces := self.inclusion(hypotheses, conclusion):
             main = fill("%s ⊆ %s", r"%s \subseteq %s", *spaces)
         if supposed := self.suppositions(hypotheses, conclusion):
             premises = join(supposed, " and ", r"\ \text{and}\ ")
             main = fill("if %s, then %s", r"\text{if}\ %s,\ \text{then}\ %s", premises, main)
         return main
+
+    def claim(self, statement: Statement, shared: Sequence[Condition] = ()) -> Formula:
+        """With the conditions on its parameters, except those that are `shared`."""
+        formula = self.statement(*statement)
+        if own := [h for h in statement.hypotheses if isinstance(h, Condition) and h not in shared]:
+            return fill("%s  for %s", r"%s \quad \text{for}\ %s", formula, conditions_formula(own))
+        return formula
+
+    def inclusion(self, hypotheses: Sequence[Hypothesis], conclusion: Judgement) -> list[Formula] | None:
+        """The two spaces, if the statement says that one lies in the other."""
+        if (smaller := _included(hypotheses, conclusion)) and isinstance(conclusion, Member):
+            return [self.space(of, conclusion.function) for of in (smaller.of, conclusion.of)]
+        return None
 
     def suppositions(self, hypotheses: Sequence[Hypothesis], conclusion: Judgement) -> list[Formula]:
         """The hypotheses about functions, except one that only makes the statement an inclusion."""
@@ -127,9 +141,9 @@ class Renderer:
             case Condition():
                 return conditions_formula([node])
             case Inverts(number):
-                return fill("1/%s among the weights", "%s", numeral(number))
+                return fill("%s among the weights", r"%s\ \text{among the weights}", numeral(Fraction(1, number)))
             case Reals():
-                return Formula("real weights", "")
+                return Formula("real weights", r"\text{real weights}")
         return self.space(node, Variable("f", parameter("d"), Index(1)))  # type: ignore[arg-type]
 
     def space(self, of: Class, member: Function) -> Formula:
@@ -154,6 +168,8 @@ class Renderer:
     def function(self, function: Function, cut: Cut | None = None) -> Formula:
         if named := self.named(function):
             return named
+        if isinstance(function, Rows):
+            return fill("%s*", "%s^{*}", self.function(function.function))
         if shown := self.pointwise([function], cut):
             return fill("(%s ↦ %s)", r"(%s \mapsto %s)", *shown)
         return join([found or self._by_shape(part) for found, part in self.cut_up(function)], "∘", r" \circ ")
@@ -190,7 +206,7 @@ class Renderer:
         applied = fill("%s%s", "%s%s", head, inputs) if inputs.text[0] == "(" else call(head, [inputs])
         return [
             Line("", fill("%s = %s", "%s = %s", applied, value)),
-            *[Line(definition.about)] * bool(definition.about),
+            *[with_names(definition.about)] * bool(definition.about),
         ]
 
     def cut_up(self, function: Function, skip: Function | None = None) -> list[tuple[Formula | None, Function]]:
@@ -234,9 +250,9 @@ class Renderer:
 
 
 def _included(hypotheses: Sequence[Hypothesis], conclusion: Judgement) -> Member | None:
-    """The last hypothesis, if it and the conclusion are about one function that is otherwise arbitrary."""
-    *others, last = [None, *[h for h in hypotheses if isinstance(h, Equal | Member)]]
-    function = conclusion.function
+    """The hypothesis that, with the conclusion, is about one function that is otherwise arbitrary."""
+    function, premises = conclusion.function, [h for h in hypotheses if isinstance(h, Equal | Member)]
+    *others, last = [None, *sorted(premises, key=lambda premise: premise.function == function)]
     if not (isinstance(last, Member) and isinstance(conclusion, Member) and isinstance(function, Variable)):
         return None
     elsewhere = variables_in(*filter(None, others), last.of, conclusion.of)

@@ -1,49 +1,99 @@
-"""A whole collection of results, as one web page or as a handout."""
+"""A collection of results, as one web page or as a handout."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from tcheck.common.errors import listing
+import networkx
+
 from tcheck.display import pages
 from tcheck.display.cards import Card, card_of
+from tcheck.display.explanation import BASIC_NOTATION, CORE, OTHER_NOTATION
+from tcheck.display.glossary import GLOSSARY
 from tcheck.display.layout import laid_out
-from tcheck.records import Graph, Result, Section
+from tcheck.display.looks import LOOKS
+from tcheck.display.plain import label_of
+from tcheck.records import CITED, NOTATION, PROOF, REMARK, VERIFIED, Graph, Line, Result, Section
+
+CHAPTER = (
+    "A ReLU network can compute the maximum of n numbers by comparing them in pairs, which takes about log₂ n hidden "
+    "layers. This chapter shows that about log₃ n are enough: five numbers need only two hidden layers, eleven need "
+    "three, and 3ⁿ + 2 need n + 1. It follows that every continuous piecewise-linear function of n variables has a "
+    "network with about log₃ n hidden layers."
+)
+INTRODUCTION = [
+    "A hidden layer applies an affine map, and then replaces each negative coordinate by zero. A network is a sequence "
+    "of hidden layers and one last affine map. A function is piecewise linear if its domain can be cut into finitely "
+    "many polyhedra, on each of which it is affine.",
+    "“Verified” means that tcheck's trusted core accepted an exact proof, for all real inputs and all values of the "
+    "parameters. The formulas come from that proof; titles and the words around the formulas are not checked. A cited "
+    "statement is taken on trust.",
+]
 
 
-def document(ending: str, title: str, graph: Graph, results: Sequence[Result], definitions: Sequence[Section]) -> str:
-    """`results` includes the cited statements, which the graph marks as such."""
-    cards = [_card(result, graph) for result in results]
-    statuses = {card.id: card.status for card in cards}
-    counts = list(Counter((card.status, card.label) for card in cards).items())
-    remarks = [(card, s.lines) for card in cards for s in card.sections if s.title == "A referee's remark"]
-    drawing = pages.picture(graph, {card.id: card.label for card in cards}) if ending == ".html" else laid_out(graph)
+class Reference(NamedTuple):
+    id: str
+    name: str
+    label: str
+    shown: bool  # whether the document holds it
+
+
+class Item(NamedTuple):
+    """A result in the document."""
+
+    card: Card
+    rests_on: list[Reference]
+    supports: list[Reference]  # all that rests on it, if it is cited or not verified; otherwise its direct users
+
+
+def document(
+    ending: str, title: str, graph: Graph, results: Mapping[str, Result], chosen: Sequence[str], of_chapter: bool
+) -> str:
+    """`graph` and `results` hold the chosen results with all that they rest on, cited statements included."""
+    labels = {id_: label_of(result) for id_, result in results.items()}
+    references = {id_: Reference(id_, result.name, labels[id_], id_ in chosen) for id_, result in results.items()}
+    uses = networkx.DiGraph({id_: entry.uses for id_, entry in graph.entries.items()})
+    items = []
+    for id_ in sorted(chosen, key=lambda id_: list(LOOKS).index(VERIFIED if labels[id_] == CITED else labels[id_])):
+        above = set(uses.predecessors(id_)) if results[id_] else networkx.ancestors(uses, id_)
+        supports = [reference for reference in references.values() if reference.id in above]
+        items.append(Item(_card(results[id_]), [references[used] for used in graph.entries[id_].uses], supports))
+    drawn = Graph(
+        {id_: e._replace(uses=[u for u in e.uses if u in chosen]) for id_, e in graph.entries.items() if id_ in chosen}
+    )
+    counts = Counter(labels[id_] for id_ in chosen)
     return pages.render(
         f"report{ending}",
         title=title,
-        cards=cards,
-        counts=counts,
-        entries=graph.entries,
-        statuses=statuses,
-        definitions=definitions,
-        remarks=remarks,
-        graph=drawing,
+        introduction=[CHAPTER] * of_chapter + INTRODUCTION,
+        core=CORE,
+        items=items,
+        failures=[item for item in items if item.card.status not in (VERIFIED, CITED)],
+        counts=[(label, counts[label]) for label in LOOKS if counts[label]],
+        definitions=_definitions([results[id_] for id_ in chosen]),
+        remarks=[(item.card, s.lines) for item in items for s in item.card.sections if s.role == REMARK],
+        graph=len(chosen) > 1 and (pages.picture(drawn, labels) if ending == ".html" else laid_out(drawn)),
+        labels=labels,
     )
 
 
-def _card(result: Result, graph: Graph) -> Card:
-    entry = graph.entries[result.id]
-    if entry.cited:
-        users = [other.name for other in graph.entries.values() if result.id in other.uses]
-        note = "taken on trust" + (f" by {listing(users)}" if users else "")
-        return Card(
-            f"{result.name}: {result.title}",
-            "cited",
-            [*result._statements, *result._own_notation],
-            (),
-            result.id,
-            (),
-            note,
-            "cited",
-        )
+def _card(result: Result) -> Card:
+    """The notation and what is trusted stand once in the document, not with each result."""
     card = card_of(result)
-    return card._replace(uses=entry.uses, sections=[section for section in card.sections if section.title != "Uses"])
+    note = "taken on trust, not proved" if result.status == CITED else card.note
+    return card._replace(note=note, sections=[section for section in card.sections if section.role in (PROOF, REMARK)])
+
+
+def _definitions(results: Sequence[Result]) -> list[Section]:
+    """Those that these results need."""
+    needed: dict[str, dict[Line, None]] = defaultdict(dict)
+    for section in [section for result in results for section in result._explain() if section.role == NOTATION]:
+        needed[section.title] |= dict.fromkeys(section.lines)
+    basics = needed.pop(BASIC_NOTATION, {})
+    sections = [Section(BASIC_NOTATION, [line for line in GLOSSARY if line in basics])]
+    sections += [Section(title, list(lines)) for title, lines in sorted(needed.items(), key=_heading_order)]
+    return [section for section in sections if section.lines]
+
+
+def _heading_order(section: tuple[str, object]) -> tuple[bool, str]:
+    return section[0] == OTHER_NOTATION, section[0]

@@ -13,11 +13,12 @@ from tcheck.display.rendering import Renderer, renderer_for
 from tcheck.printing.formulas import Formula, fill
 from tcheck.printing.indices import conditions_formula
 from tcheck.printing.to_sympy import sympy_equation
-from tcheck.records import FALSE, Cited, Line, Result
+from tcheck.records import FALSE, Cited, Line, Result, sentence
 from tcheck.running.runner import Checked, Fault
 from tcheck.theory.declarations import Declaration
 from tcheck.theory.integers import small_values
 from tcheck.theory.setting import Decided, Note
+from tcheck.theory.statements import Statement
 
 
 def result_of(checked: Checked) -> Result:
@@ -25,6 +26,7 @@ def result_of(checked: Checked) -> Result:
     statements = statement_lines(declaration, checked.stated, renderer)
     own = [h for claim in declaration.claims for h in claim.hypotheses if isinstance(h, Condition)]
     supposed = [f for claim in declaration.claims for f in renderer.suppositions(claim.hypotheses, claim.conclusion)]
+    cited = list(map(_cited, checked.cited))
     result = Result(
         **vars(checked.outcome),
         id=declaration.id,
@@ -32,12 +34,14 @@ def result_of(checked: Checked) -> Result:
         title=declaration.title,
         uses=[other.id for other in checked.used if other.proof],
         seconds=checked.seconds,
+        alias=declaration.alias,
+        meaning=declaration.meaning,
         parameters=conditions_formula(list(dict.fromkeys([*declaration.conditions, *own]))).text,
         _statements=statements,
         _own_notation=renderer.own_notation(),
         _supposed=list(dict.fromkeys(supposed)),
-        _cited=list(map(_cited, checked.cited)),
-        _explain=partial(explanation, checked),
+        _cited=cited,
+        _explain=partial(explanation, checked, statements, cited),
         _identities=partial(_identities, checked.notes),
     )
     return _with_fault(result, checked.fault, declaration, renderer) if checked.fault else result
@@ -50,11 +54,8 @@ def statement_lines(declaration: Declaration, theorems: Sequence[Theorem], rende
     conditions = [[h for h in hypotheses if isinstance(h, Condition)] for hypotheses, _ in stated]
     shared = [c for c in conditions[0] if all(c in others for others in conditions)]
     lines = [Line("For all integers", fill("%s:", "%s:", conditions_formula(shared)))] if shared else []
-    for (hypotheses, conclusion), own, claim in zip(stated, conditions, declaration.claims):
-        formula = renderer.statement(hypotheses, conclusion, claim.cut)
-        if extra := [c for c in own if c not in shared]:
-            formula = fill("%s  for %s", r"%s \quad \text{for}\ %s", formula, conditions_formula(extra))
-        lines.append(Line("", formula))
+    for (hypotheses, conclusion), claim in zip(stated, declaration.claims):
+        lines.append(Line(renderer.claim(Statement(hypotheses, conclusion, claim.cut), shared)))
     return lines + ring_lines(stated[0][0])
 
 
@@ -78,23 +79,26 @@ def _identities(notes: Sequence[Note]) -> list[object]:
 
 def _with_fault(result: Result, fault: Fault, declaration: Declaration, renderer: Renderer) -> Result:
     error, place = fault
+    rejected = f"rejected proof step ({place}):"
     if isinstance(error, Rejected):
-        return replace(result, reason=f"rejected proof step ({place}): {_rejection(error, declaration, renderer)}")
-    identity = renderer.judgement(error.identity, error.cut)
-    if result.counterexample:
-        step = "" if result.failure == FALSE else "the step "
-        return replace(result, reason=f"{step}{identity} is false", _false_identity=identity)
-    cause = "" if isinstance(error.cause, Misused) else f": {error.cause}"
-    reason = f"rejected proof step ({place}): {identity} could not be proved for all parameters{cause}"
-    return replace(result, reason=reason)
+        line = Line(rejected, *_rejection(error, declaration, renderer).parts)
+    elif result.counterexample:
+        line = Line(
+            "" if result.failure == FALSE else "the step", renderer.judgement(error.identity, error.cut), "is false"
+        )
+    else:
+        cause = "" if isinstance(error.cause, Misused) else f": {error.cause}"
+        line = Line(
+            rejected, renderer.judgement(error.identity, error.cut), f"could not be proved for all parameters{cause}"
+        )
+    return replace(result, reason=str(line), _rejection=line)
 
 
-def _rejection(error: Rejected, declaration: Declaration, renderer: Renderer) -> str:
+def _rejection(error: Rejected, declaration: Declaration, renderer: Renderer) -> Line:
     if not isinstance(error, Misused):
-        return str(error)
-    words = str(error).format(*[renderer.anything(subject).text for subject in error.subjects])
-    if isinstance(needed := error.subjects[0], Condition):
-        names = parameters_in(needed)
+        return Line(str(error))
+    line = sentence(str(error), *map(renderer.anything, error.subjects))
+    if isinstance(needed := error.subjects[0], Condition) and (names := sorted(parameters_in(needed))):
         for values in small_values([*declaration.conditions, Condition(Index(-1) - needed.index)]):
-            return words + (f" (try {', '.join(f'{n} = {values[n]}' for n in sorted(names))})" if names else "")
-    return words
+            return Line(*line.parts, f"(try {', '.join(f'{name} = {values[name]}' for name in names)})")
+    return line

@@ -12,8 +12,20 @@ from rich.text import Text
 
 from tcheck.common.errors import listing, printable
 from tcheck.display.plain import label_of, lines_of, standing
-from tcheck.display.trust import sections_of
-from tcheck.records import BLOCKED, FAILED, UNDECIDED, VERIFIED, Graph, Result, Section, worst_status
+from tcheck.printing.formulas import Formula
+from tcheck.records import (
+    BLOCKED,
+    FAILED,
+    NOTATION,
+    UNDECIDED,
+    VERIFIED,
+    Graph,
+    Line,
+    Result,
+    Section,
+    with_one_notation,
+    worst_status,
+)
 
 STYLES = {VERIFIED: "bold green", FAILED: "bold red", BLOCKED: "bold yellow", UNDECIDED: "bold magenta"}
 
@@ -89,20 +101,26 @@ def show_result(result: Result, verbose: bool) -> None:
             (result.name, "bold"), "  ", (standing(result), STYLES[result.status]), "  ", printable(result.title)
         )
     )
-    for line in lines_of(result)[1:]:
+    details = lines_of(result)[1:]
+    explained = with_one_notation(result._explain()) if verbose else []
+    if verbose:  # the symbols come before the statement that uses them
+        statement = Section("Statement", [*[Line(result.meaning)] * bool(result.meaning), *map(Line, details)])
+        explained.insert(sum(section.role == NOTATION for section in explained), statement)
+    for line in [] if verbose else details:
         _show_line(out, line)
-    sections: list[Section] = [*(sections_of(result) if verbose else []), *result._instance]
-    for section in sections:
+    for section in [*explained, *result._instance]:
         out.print(Text(f"\n{section.title}", style="bold"))
         for entry in section.lines:
-            whole = str(entry)
-            parts = (
-                [whole]
-                if len(whole) < out.width - 2 or not (entry.words and entry.formula)
-                else [printable(entry.words), f"    {entry.formula}"]
-            )
-            for part in parts:
-                _show_line(out, part)
+            for row in _rows(entry, out.width):
+                _show_line(out, row)
+
+
+def _rows(line: Line, width: int) -> list[str]:
+    """A long formula after its label gets a row of its own."""
+    match line.parts:
+        case (str(label), Formula(text)) if len(str(line)) >= width - 2:
+            return ["  " * line.inset + printable(label), f"    {text}"]
+    return [str(line)]
 
 
 def _show_line(out: Console, line: str) -> None:

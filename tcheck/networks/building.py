@@ -53,7 +53,8 @@ def for_expression(text: str, expression: Term, clock: Clock) -> Network:
     longest, count = max(map(len, total), default=1), sum(len(arguments) > 1 for arguments in total)
     counted = "1 maximum" if count == 1 else f"{count:,} maxima"
     rewritten = f"the expression is proved equal to a signed sum of {counted} of at most {longest} affine forms"
-    network = Network(names, layers, text or formulas_of([expression])[0].text, _remarks=(rewritten,) if count else ())
+    (formula,) = formulas_of([expression])
+    network = Network(names, layers, text or formula.text, _function=formula, _remarks=(rewritten,) if count else ())
     return _compared(network, len(names) + 1, longest, "Theorem 62", "3 variables", maxima)
 
 

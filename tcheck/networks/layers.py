@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tcheck.common.errors import InputError, shortened
+from tcheck.common.extras import optional
 from tcheck.common.numbers import write_number
 from tcheck.core.terms import Rational
 
@@ -35,8 +36,7 @@ def _holds(code: str, number: Rational) -> bool:
 
 
 def matrices(columns: int, layers: Sequence[Layer], dtype: Any) -> list[tuple[Any, Any]]:
-    import numpy
-
+    numpy = optional("numpy", "plot", "making matrices")
     sizes = [columns, *[layer.size for layer in layers]]
     if (entries := sum(a * b for a, b in zip(sizes, sizes[1:]))) > MOST_DENSE_ENTRIES:
         raise InputError(

@@ -11,6 +11,7 @@ from tcheck.core import terms
 from tcheck.core.terms import Rational, Term
 from tcheck.networks import files
 from tcheck.networks.layers import Layer, matrices, rounding
+from tcheck.printing.formulas import Formula
 from tcheck.printing.to_sympy import expressions_of
 from tcheck.reading.foreign_numbers import exact_number
 
@@ -27,6 +28,7 @@ class Network:
     check: str = UNCHECKED
     bound: int | None = None  # the chapter's depth for the target, where it gives one
     tree: int | None = None  # the depth with binary trees of two-way maxima
+    _function: Formula | None = None  # the target, if it is an expression
     _bound_name: str = ""
     _remarks: tuple[str, ...] = ()
 

@@ -13,11 +13,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 from math import lcm
 
-from flint import fmpz_mat
-
 from tcheck.common.recursion import Recursive, unwound
 from tcheck.core.terms import Term, subterms
 from tcheck.networks.pieces import Affine
+from tcheck.search.linear_algebra import dependence, echelon
 
 Monomial = frozenset[int]
 Polynomial = dict[Monomial, int]
@@ -35,7 +34,7 @@ class Shortener:
         common = lcm(*[value.denominator for row in rows for value in row.values()])
         self._gradients = [[1, *[int(row.get(name, 0) * common) for name in names]] for row in rows]
         self._constants = [int(row.get("", 0) * common) for row in rows]
-        self.longest = fmpz_mat(self._gradients).rank()
+        self.longest = len(echelon(self._gradients).pivots)
         self._short: dict[Monomial, Polynomial] = {}
 
     def polynomial(self) -> Polynomial:
@@ -70,10 +69,10 @@ class Shortener:
         return self._short[monomial]
 
     def _dependence(self, members: Sequence[int]) -> tuple[Monomial, Monomial] | None:
-        basis, nullity = fmpz_mat([self._gradients[j] for j in members]).transpose().nullspace()
-        if nullity == 0:
+        found = dependence([self._gradients[j] for j in members])
+        if found is None:
             return None
-        weights = {j: int(basis[row, 0]) for row, j in enumerate(members)}
+        weights = dict(zip(members, found))
         positive, negative = (frozenset(j for j in members if sign * weights[j] > 0) for sign in (1, -1))
         leftover = sum(weights[j] * self._constants[j] for j in members) or len(positive) - len(negative)
         return (positive, negative) if leftover >= 0 else (negative, positive)

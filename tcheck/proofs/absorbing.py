@@ -4,8 +4,8 @@ from typing import Any
 
 from tcheck import Eq
 from tcheck.theory import (
-    Known, Theorem, any_member, arbitrary, combination, define, in_span, induction, member, result, rewrite, subset,
-    termwise,
+    Known, Theorem, any_member, arbitrary, combination, define, explain, in_span, induction, member, result, rewrite,
+    subset, termwise,
 )  # fmt: skip
 
 from .definitions import (
@@ -21,7 +21,7 @@ S = define(
     [x1, x2, x3, x4, T[a, b](y, z)],
     over=[a, b],
     implicit=True,
-    about="x1, ..., x4 are the last four inputs, which the chapter numbers from i + 1 to i + 4.",
+    about="It keeps the last four inputs, and replaces all the others by one number.",
 )
 
 
@@ -31,6 +31,7 @@ S = define(
     "The P terms after S",
     given=SOME_ARGUMENT,
     claim=[member(P @ S, space(a + 1, b + 1, i + 4)) for P in (P1, P2, P3, P4)],
+    meaning="Each P term turns four extras into one block and one extra.",
 )
 def p_terms() -> list[Theorem]:
     """After halving, the sum of two maxima is a new block and the plain sum is a new extra."""
@@ -46,7 +47,14 @@ def p_terms() -> list[Theorem]:
     ]
 
 
-@result("lemma", 53, "The Q term after S", given=SOME_ARGUMENT, claim=member(Q @ S, space(a, b + 2, i + 4)))
+@result(
+    "lemma",
+    53,
+    "The Q term after S",
+    given=SOME_ARGUMENT,
+    claim=member(Q @ S, space(a, b + 2, i + 4)),
+    meaning="The Q term turns four extras into two.",
+)
 def q_term() -> Theorem:
     """After halving, the two sums are two new extras."""
     return in_span(Eq((Q @ S)(x), 2 * T[a, b + 2](y, z, (x1 + x2) / 2, (x3 + x4) / 2)))
@@ -58,6 +66,7 @@ def q_term() -> Theorem:
     "The R terms after S",
     given=SOME_ARGUMENT,
     claim=[member(R @ S, space(a, b + 3, i + 4)) for R in (R13, R14, R23, R24)],
+    meaning="Each R term turns four extras into three.",
 )
 def r_terms() -> list[Theorem]:
     """After halving, the three sums are three new extras."""
@@ -75,6 +84,7 @@ def r_terms() -> list[Theorem]:
     given=SOME_ARGUMENT,
     uses=[41, 48, 50, 51, 52, 53, 54],
     claim=member(T[a, b + 4], space(a + 1, b + 1, i + 4)),
+    meaning="With linear combinations, one block and one extra can do the work of four extras.",
     remark="It also holds for a = b = 0.",
 )
 def absorb_four_extras(
@@ -87,11 +97,18 @@ def absorb_four_extras(
     r_terms: list[Known],
 ) -> Theorem:
     """T with four more extras is the maximum of five after S, hence M after S; and all nine terms lie in one space."""
+    split, nine = split_off_four(), nine_terms()
+    explain("By Lemma 48, {}, and by Theorem 41, {}. So look at the nine terms of M after S.", split, nine)
     ps = [term() for term in p_terms]
+    explain("By Lemma 52, {}, and likewise for the other three P terms.", ps[0])
     q = absorb_two_extras(add_an_extra(q_term(), b=b + 2), b=b + 3)
+    explain("By Lemma 53, {}. Adding an extra (Lemma 50) and absorbing two (Lemma 51) gives {}.", q_term(), q)
     rs = [absorb_two_extras(term(), b=b + 3) for term in r_terms]
+    explain("By Lemma 54, {}, so {} by Lemma 51; likewise for the other three R terms.", r_terms[0](), rs[0])
     total = combination(M @ S, [(HALF, term) for term in (*ps, q)] + [(-HALF, term) for term in rs])
-    return rewrite(split_off_four(), rewrite(nine_terms(), total))
+    absorbed = rewrite(split, rewrite(nine, total))
+    explain("A span is closed under linear combinations, so {}. That is, {}.", total, absorbed)
+    return absorbed
 
 
 @result(
@@ -101,16 +118,27 @@ def absorb_four_extras(
     given=[*SOME_ARGUMENT, d >= 1],
     uses=[49, 55],
     claim=subset(space(a, b + 4, d), space(a + 1, b + 1, d)),
+    meaning="In a span, three extras can be traded for one block.",
 )
 def one_step(precompose: Known, absorb_four_extras: Known) -> Theorem:
-    """Theorem 55 holds after any linear map A, so it holds for each generator."""
-    return termwise(
-        any_member(space(a, b + 4, d)), lambda inner: precompose(absorb_four_extras(), inner, a=a + 1, b=b + 1)
-    )
+    """It is enough to follow one term of a member of the first span."""
+
+    def term(inner: Theorem) -> Theorem:
+        moved = precompose(absorb_four_extras(), inner, a=a + 1, b=b + 1)
+        explain("Each term is {} after some linear map A.", T[a, b + 4])
+        explain("By Theorem 55, {}, so by Lemma 49, {}.", absorb_four_extras(), moved)
+        return moved
+
+    included = termwise(any_member(space(a, b + 4, d)), term)
+    explain("The second span is closed under linear combinations, so {}.", included)
+    return included
 
 
 def stage(steps: Any) -> Any:
     return space(steps, 3**n - 3 * steps + 2, d)
+
+
+LINK = subset(stage(j), stage(j + 1)).where(j >= 0, j < 3 ** (n - 1))
 
 
 @result(
@@ -121,9 +149,10 @@ def stage(steps: Any) -> Any:
     given=[n >= 1, d >= 1],
     uses=[56],
     claim=[
-        subset(stage(j), stage(j + 1)).where(j >= 0, j < 3 ** (n - 1)),
+        LINK,
         subset(space(0, 3**n + 2, d), space(3 ** (n - 1), 2, d)),
     ],
+    meaning="The trade can be repeated until only two extras are left.",
 )
 def iterate(one_step: Known) -> list[Theorem]:
     """Each link trades three extras for a block, until two extras are left."""
@@ -131,5 +160,11 @@ def iterate(one_step: Known) -> list[Theorem]:
     def link(reached: Theorem) -> Theorem:
         return one_step(reached, a=j, b=3**n - 3 * j - 2)
 
+    one_link = link(any_member(stage(j)))
+    explain("After {} links there are {} blocks and {} extras, in the span {}.", j, j, 3**n - 3 * j + 2, stage(j))
+    explain("While more than two extras are left, Lemma 56 gives the next link: {}.", LINK)
     claim = member(arbitrary(stage(j)), stage(j))
-    return [link(any_member(stage(j))), induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link)]
+    chain = induction(j, 0, 3 ** (n - 1), claim, base=any_member(stage(0)), step=link)
+    explain("After {} links, 2 extras are left: {}.", 3 ** (n - 1), chain)
+    explain("For n = 2: {}.", one_link, at=[{n: 2, j: links} for links in range(3)])
+    return [one_link, chain]

@@ -19,21 +19,23 @@ T = define(
     Max(each(block, y), z),
     over=[a, b],
     heading="Definition 45",
-    about="y holds the 4a block inputs and z the b extra arguments; block* takes y four at a time.",
+    about="This is the maximum of a blocks and b more numbers, the extras. The list y holds the 4a inputs of the "
+    "blocks, and z holds the extras; block* takes a list four at a time, and gives the block of each four.",
 )
 
 space = define_span(T, heading="Definition 46")  # space(a, b, d)
 
-P1 = define("P1", x, Max(2 * x5, x1 + x2, Max(x1, x3) + Max(x1, x4)))
-P2 = define("P2", x, Max(2 * x5, x1 + x2, Max(x2, x3) + Max(x2, x4)))
-P3 = define("P3", x, Max(2 * x5, x3 + x4, Max(x3, x1) + Max(x3, x2)))
-P4 = define("P4", x, Max(2 * x5, x3 + x4, Max(x4, x1) + Max(x4, x2)))
-Q = define("Q", x, Max(2 * x5, x1 + x2, x3 + x4))
-R13 = define("R13", x, Max(2 * x5, x1 + x3, x1 + x2, x3 + x4))
-R14 = define("R14", x, Max(2 * x5, x1 + x4, x1 + x2, x3 + x4))
-R23 = define("R23", x, Max(2 * x5, x2 + x3, x1 + x2, x3 + x4))
-R24 = define("R24", x, Max(2 * x5, x2 + x4, x1 + x2, x3 + x4))
+NINE = "The nine terms"
+P1 = define("P1", x, Max(2 * x5, x1 + x2, Max(x1, x3) + Max(x1, x4)), heading=NINE)
+P2 = define("P2", x, Max(2 * x5, x1 + x2, Max(x2, x3) + Max(x2, x4)), heading=NINE)
+P3 = define("P3", x, Max(2 * x5, x3 + x4, Max(x3, x1) + Max(x3, x2)), heading=NINE)
+P4 = define("P4", x, Max(2 * x5, x3 + x4, Max(x4, x1) + Max(x4, x2)), heading=NINE)
+Q = define("Q", x, Max(2 * x5, x1 + x2, x3 + x4), heading=NINE)
+R13 = define("R13", x, Max(2 * x5, x1 + x3, x1 + x2, x3 + x4), heading=NINE)
+R14 = define("R14", x, Max(2 * x5, x1 + x4, x1 + x2, x3 + x4), heading=NINE)
+R23 = define("R23", x, Max(2 * x5, x2 + x3, x1 + x2, x3 + x4), heading=NINE)
+R24 = define("R24", x, Max(2 * x5, x2 + x4, x1 + x2, x3 + x4), heading=NINE)
 
-M = define("M", x, (P1(x) + P2(x) + P3(x) + P4(x) + Q(x) - R13(x) - R14(x) - R23(x) - R24(x)) / 2)
+M = define("M", x, (P1(x) + P2(x) + P3(x) + P4(x) + Q(x) - R13(x) - R14(x) - R23(x) - R24(x)) / 2, heading=NINE)
 
 HALF = Rational(1, 2)

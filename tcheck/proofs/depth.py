@@ -2,11 +2,11 @@
 
 from tcheck import Eq
 from tcheck.theory import (
-    CPWL, MAX, Known, ReLU, Theorem, any_member, clog3, compose, each, function, implies, induction, member,
-    network, own_span, result, rewrite, subset, suppose, termwise, vector,
+    CPWL, MAX, Known, ReLU, Theorem, any_member, clog3, compose, each, explain, function, identity, implies, induction,
+    member, network, own_span, result, rewrite, subset, suppose, termwise, vector,
 )  # fmt: skip
 
-from .definitions import SOME_ARGUMENT, T, a, b, block, d, j, k, n, space, x1, x2, x3, x4, y, z
+from .definitions import SOME_ARGUMENT, T, a, b, block, d, j, k, m, n, space, x1, x2, x3, x4, y, z
 
 
 @result(
@@ -15,11 +15,20 @@ from .definitions import SOME_ARGUMENT, T, a, b, block, d, j, k, n, space, x1, x
     "Depth of the span",
     given=[*SOME_ARGUMENT, k >= 0, d >= 1],
     claim=implies(member(T[a, b], ReLU(4 * a + b, k)), subset(space(a, b, d), ReLU(d, k))),
+    meaning="The span of T needs no more layers than T itself.",
 )
 def depth_of_span() -> Theorem:
     """Neither a linear map in front nor a linear combination behind costs a layer."""
     shallow = suppose(member(T[a, b], ReLU(4 * a + b, k)))
-    return termwise(any_member(space(a, b, d)), lambda inner: compose(shallow, inner))
+
+    def term(inner: Theorem) -> Theorem:
+        after = compose(shallow, inner)
+        explain("Suppose {}. A linear map A in front merges into the first layer, so {}.", shallow, after)
+        return after
+
+    included = termwise(any_member(space(a, b, d)), term)
+    explain("Such networks run side by side, and the last affine map combines their outputs. So {}.", included)
+    return included
 
 
 @result(
@@ -30,6 +39,7 @@ def depth_of_span() -> Theorem:
     given=[a >= 1, b >= 0, k >= 0],
     uses=[12],
     claim=implies(member(T[0, a + b], ReLU(a + b, k)), member(T[a, b], ReLU(4 * a + b, k + 1))),
+    meaning="The blocks add only one layer to the depth of a plain maximum.",
     remark="a ≥ 0 and a + b ≥ 1 are enough.",
 )
 def blocks_in_one_layer(max_of_two: Known) -> Theorem:
@@ -46,7 +56,13 @@ def blocks_in_one_layer(max_of_two: Known) -> Theorem:
         ),
     )
     plain = suppose(member(T[0, a + b], ReLU(a + b, k)))
-    return network(Eq(T[a, b](y, z), T[0, a + b](each(block, y), z)), plain, blocks)
+    regrouped = Eq(T[a, b](y, z), T[0, a + b](each(block, y), z))
+    whole = network(regrouped, plain, blocks)
+    explain("A block is the sum of two maxima of two numbers, and {} by Lemma 12.", max_of_two())
+    explain("So one hidden layer computes all {} blocks, and passes the extras on: {}.", a, blocks)
+    explain("What remains is the maximum of {} numbers, since {}.", a + b, identity(regrouped))
+    explain("If {}, that takes {} more layers, and so {}.", plain, k, whole)
+    return whole
 
 
 MAIN = member(MAX[3**n + 2], ReLU(3**n + 2, n + 1))
@@ -60,6 +76,7 @@ MAIN = member(MAX[3**n + 2], ReLU(3**n + 2, n + 1))
     given=[n >= 1],
     uses=[42, 47, 57, 58, 59],
     claim=MAIN,
+    meaning="Each further hidden layer about triples how many numbers a network can take the maximum of.",
     remark="Written out, the construction grows ninefold with each step of Lemma 57: 9 terms for 5 numbers, "
     "729 for 11, and 387,420,489 for 29.",
 )
@@ -74,9 +91,18 @@ def main_theorem(
         with_blocks = blocks_in_one_layer(plain, a=3**j, b=2, k=j + 1)
         wide = whole_chain(own_span(T[0, 3 ** (j + 1) + 2]), n=j + 1)
         shallow = depth_of_span(with_blocks, wide, a=3**j, b=2, k=j + 2)
-        return rewrite(no_blocks(b=3 ** (j + 1) + 2), shallow)
+        wider = rewrite(no_blocks(b=3 ** (j + 1) + 2), shallow)
+        explain("For the step, take {} and suppose {}. By Lemma 47 this says {}.", j >= 1, narrow, plain)
+        explain("Blocks cost one more layer (Lemma 59), so {}.", with_blocks)
+        explain("By Lemma 57, the next maximum is a combination of such functions after linear maps: {}.", wide)
+        explain("Those cost no layer (Lemma 58), so {}.", wider)
+        return wider
 
-    return induction(j, 1, n, member(MAX[3**j + 2], ReLU(3**j + 2, j + 1)), base=max_of_five(), step=step)
+    explain("The proof is by induction. It starts from Proposition 42: {}.", max_of_five())
+    every = induction(j, 1, n, member(MAX[3**j + 2], ReLU(3**j + 2, j + 1)), base=max_of_five(), step=step)
+    explain("Hence {}.", every)
+    explain("For n = 2 and n = 3: {}.", every, at=[{n: 2}, {n: 3}])
+    return every
 
 
 @result(
@@ -86,11 +112,18 @@ def main_theorem(
     given=[n >= 4],
     uses=[14, 60],
     claim=member(MAX[n], ReLU(n, clog3(n - 2) + 1)),
+    meaning="The maximum of n numbers needs only about log₃ n hidden layers.",
 )
 def any_maximum(fewer_arguments: Known, main_theorem: Known) -> Theorem:
     """Round n - 2 up to a power of 3."""
     power = clog3(n - 2)
-    return fewer_arguments(main_theorem(n=power), n=3**power + 2, m=n, k=power + 1)
+    explain("Put {}. Then {} and {}.", Eq(m, power), power >= 1, 3**power + 2 >= n)
+    wide = main_theorem(n=power)
+    explain("By Theorem 60, {}.", wide)
+    narrow = fewer_arguments(wide, n=3**power + 2, m=n, k=power + 1)
+    explain("A maximum of fewer numbers needs no more layers (Lemma 14), so {}.", narrow)
+    explain("For n = 11, 12 and 29: {}.", narrow, at=[{n: 11}, {n: 12}, {n: 29}])
+    return narrow
 
 
 DEPTH = clog3(n - 1) + 1
@@ -104,14 +137,25 @@ DEPTH = clog3(n - 1) + 1
     given=[n >= 3],
     uses=[6, 15, 61],
     claim=[subset(CPWL(n), ReLU(n, DEPTH)), subset(ReLU(n, DEPTH), CPWL(n))],
+    meaning="About log₃ n hidden layers compute just the continuous piecewise-linear functions of n variables.",
 )
 def all_functions(networks_are_cpwl: Known, wang_sun: Known, any_maximum: Known) -> list[Theorem]:
     """Each term of Wang and Sun's sum is a maximum of n + 1 numbers after an affine map."""
     signed_sum = wang_sun(any_member(CPWL(n)))
-    return [
-        termwise(signed_sum, lambda inner: compose(any_maximum(n=n + 1), inner)),
-        networks_are_cpwl(any_member(ReLU(n, DEPTH)), k=DEPTH),
-    ]
+    explain("By the theorem of Wang and Sun, which is cited, {}.", signed_sum)
+
+    def term(inner: Theorem) -> Theorem:
+        maximum = any_maximum(n=n + 1)
+        explain("Put {}. Since {}, Corollary 61 applies to {} numbers: {}.", Eq(m, DEPTH - 1), n >= 3, n + 1, maximum)
+        after = compose(maximum, inner)
+        explain("An affine map A in front merges into the first layer, so {}.", after)
+        return after
+
+    enough = termwise(signed_sum, term)
+    explain("A linear combination of networks of one depth has that depth, so {}.", enough)
+    only = networks_are_cpwl(any_member(ReLU(n, DEPTH)), k=DEPTH)
+    explain("Conversely, {} by Lemma 6, which is cited.", only)
+    return [enough, only]
 
 
 @result(
@@ -123,10 +167,16 @@ def all_functions(networks_are_cpwl: Known, wang_sun: Known, any_maximum: Known)
     uses=[60],
     weights="dyadic",
     claim=MAIN,
-    remark="The chapter's list of gadget weights leaves out 2, which occurs in 2·x5 and does no harm. Its "
+    meaning="The main theorem needs no weights but integers and their halves, quarters and so on.",
+    remark="The chapter's list of gadget weights leaves out 2, which occurs as the coefficient of x5 and does no harm. Its "
     "argument needs the earlier lemmas over Z[1/2], not only over R; here they are proved over every such ring. "
     "Its aside on a lower bound is not checked.",
 )
 def dyadic_weights(main_theorem: Known) -> Theorem:
-    """The kernel tracks each denominator in the proof of Theorem 60, and only powers of 2 occur."""
-    return main_theorem()
+    """The construction of Theorem 60 never divides by anything but 2."""
+    built = main_theorem()
+    explain("Theorem 60 shows {} by building a network.", built)
+    explain("It puts networks in sequence and side by side, which only adds and multiplies their weights.")
+    explain("It starts from integers, and from the halves in Theorem 41 and Lemmas 52 to 54.")
+    explain("So every weight and bias is a dyadic number.")
+    return built

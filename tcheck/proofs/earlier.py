@@ -2,13 +2,20 @@
 
 from tcheck import Eq, Max, relu
 from tcheck.theory import (
-    CPWL, MAX, Known, ReLU, Theorem, cited, combination, identity, implies, induction, member, network, result,
+    CPWL, MAX, Known, ReLU, Theorem, cited, combination, explain, identity, implies, induction, member, network, result,
     rewrite, span_of, subset, suppose, vector,
 )  # fmt: skip
 
 from .definitions import HALF, P1, P2, P3, P4, R13, R14, R23, R24, M, Q, j, k, m, n, x, x1, x2, x3, x4, x5
 
-cited("lemma", 6, "Networks compute CPWL functions", given=[n >= 1, k >= 0], claim=subset(ReLU(n, k), CPWL(n)))
+cited(
+    "lemma",
+    6,
+    "Networks compute CPWL functions",
+    given=[n >= 1, k >= 0],
+    claim=subset(ReLU(n, k), CPWL(n)),
+    meaning="Whatever a ReLU network computes is continuous and piecewise linear.",
+)
 
 cited(
     "theorem",
@@ -16,10 +23,18 @@ cited(
     "Wang and Sun: a CPWL function is a signed sum of maxima",
     given=[n >= 1],
     claim=subset(CPWL(n), span_of(MAX[n + 1], n, affine=True)),
+    meaning="A continuous piecewise-linear function of n variables is a linear combination of maxima of n + 1 "
+    "affine functions.",
 )
 
 
-@result("lemma", 12, "Two numbers, one layer", claim=member(MAX[2], ReLU(2, 1)))
+@result(
+    "lemma",
+    12,
+    "Two numbers, one layer",
+    claim=member(MAX[2], ReLU(2, 1)),
+    meaning="One hidden layer computes the larger of two numbers.",
+)
 def max_of_two() -> Theorem:
     """One ReLU measures how far the second number exceeds the first."""
     return network(Eq(Max(x1, x2), x1 + relu(x2 - x1)))
@@ -31,27 +46,45 @@ def max_of_two() -> Theorem:
     "Fewer arguments",
     given=[k >= 0, m >= 1, n >= m],
     claim=implies(member(MAX[n], ReLU(n, k)), member(MAX[m], ReLU(m, k))),
+    meaning="A maximum of fewer numbers needs no more layers.",
 )
 def fewer_arguments() -> Theorem:
     """Give up one argument at a time, by feeding the first one twice."""
     rest = vector("z", n - j - 2)
-    return induction(
-        j,
-        0,
-        n - m,
-        member(MAX[n - j], ReLU(n - j, k)),
-        base=suppose(member(MAX[n], ReLU(n, k))),
-        step=lambda wider: network(Eq(MAX[n - j - 1](x1, rest), MAX[n - j](x1, rest, x1)), wider),
-    )
+
+    def step(wider: Theorem) -> Theorem:
+        narrower = network(Eq(MAX[n - j - 1](x1, rest), MAX[n - j](x1, rest, x1)), wider)
+        explain("Say that {} arguments are given up so far, so that {}.", j, wider)
+        explain("Repeating an input is a linear map, which costs no layer and changes no maximum. So {}.", narrower)
+        return narrower
+
+    base = suppose(member(MAX[n], ReLU(n, k)))
+    fewer = induction(j, 0, n - m, member(MAX[n - j], ReLU(n - j, k)), base=base, step=step)
+    explain("Starting from {}, after {} such steps {}.", base, n - m, fewer)
+    return fewer
 
 
-@result("theorem", 41, "The nine-term identity", alias="claim 4", claim=Eq(MAX[5](x), M(x)))
+@result(
+    "theorem",
+    41,
+    "The nine-term identity",
+    alias="claim 4",
+    claim=Eq(MAX[5](x), M(x)),
+    meaning="The maximum of five numbers is half a signed sum of nine simpler maxima.",
+)
 def nine_terms() -> Theorem:
     """Whichever of x1, ..., x4 is the largest, eight terms cancel in pairs and one P term remains."""
     return identity(cases=[x1, x2, x3, x4])
 
 
-@result("proposition", 42, "Five in two layers", uses=[12, 41], claim=member(MAX[5], ReLU(5, 2)))
+@result(
+    "proposition",
+    42,
+    "Five in two layers",
+    uses=[12, 41],
+    claim=member(MAX[5], ReLU(5, 2)),
+    meaning="Two hidden layers compute the maximum of five numbers, where comparing in pairs takes three.",
+)
 def max_of_five(max_of_two: Known, nine_terms: Known) -> Theorem:
     """Each of the nine terms is a two-way maximum of sums of two-way maxima."""
     front, back = Max(2 * x5, x1 + x2), Max(2 * x5, x3 + x4)

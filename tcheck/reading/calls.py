@@ -23,7 +23,7 @@ def function_called(spelling: str, args: Sequence[Tree]) -> Function:
     library, name = library_and_name(spelling)
     if library == "torch" and name in ("max", "min") and len(args) == 2:
         second = args[1].parts[0] if args[1].kind == "minus" else args[1]
-        if second.kind not in ("number", "chain"):
+        if second.kind not in ("number", "chain") and second.text not in ("dim", "axis"):
             return function_named(f"torch.{name}imum")
     return function_named(spelling)
 

@@ -51,6 +51,21 @@ class Inputs:
             return self.reader.expressions(expression, origin)
         return [("", self._sympy_reader().term(expression))]
 
+    def entries(self, vector: Any) -> list[Term]:
+        """Of a list, a row or column matrix, or a text with commas."""
+        if isinstance(vector, str):
+            return [term for _, term in self.reader.expressions(vector, lists=True)]
+        if getattr(vector, "is_Matrix", False) or getattr(vector, "ndim", 0) == 2:
+            if min(vector.shape) > 1:
+                raise InputError("a map is wanted as one column of linear forms; multiply the matrix by the variables")
+            vector = [entry for row in vector.tolist() for entry in row]
+        listed = several(vector)
+        return [
+            term
+            for entry in listed
+            for term in (self.entries(entry) if isinstance(entry, str) else [self.expression(entry)[1]])
+        ]
+
     def expression(self, expression: Any) -> tuple[str, Term]:
         found = self.expressions(expression)
         if len(found) > 1:

@@ -3,6 +3,7 @@
 import re
 
 from tcheck.common.errors import Misread
+from tcheck.reading.trees import Tree
 
 # The gap before a token, from none to one that sets two things apart.
 NONE, THIN, LOOSE, WIDE = range(4)
@@ -15,13 +16,13 @@ _OPERATOR = r"\s*[-+*/=<>≤≥,)]"
 class Layout:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.environments = 0
+        self.environments: list[str] = []
         self._dollar: int | None = None  # where the open formula began
         self._line = range(0)
         self._notations: dict[str, bool] = {}
 
     def is_latex(self, offset: int) -> bool:
-        return self.environments > 0 or self._line_has(r"\\[a-zA-Z(\[]|\$", offset)
+        return bool(self.environments) or self._line_has(r"\\[a-zA-Z(\[]|\$", offset)
 
     def is_code(self, offset: int) -> bool:
         return self._line_has(r"[a-zA-Z]\.[a-zA-Z]|&&", offset) and not self.is_latex(offset)
@@ -45,11 +46,17 @@ class Layout:
         self._dollar = offset if self._dollar is None else None
         return WIDE
 
-    def environment(self, kind: str, offset: int, inside_statement: bool) -> int:
-        if kind == "begin" and inside_statement:
+    def environment(self, token: Tree, offset: int, inside_statement: bool) -> int:
+        if token.kind == "begin" and inside_statement:
             raise Misread(offset, "inside a formula this makes a column or a matrix; write each entry as a claim")
-        self.environments = max(0, self.environments + (1 if kind == "begin" else -1))
+        self.environments = [*self.environments, token.text] if token.kind == "begin" else self.environments[:-1]
         return WIDE
+
+    def wraps(self, line_end: str) -> bool:
+        """Whether LaTeX would carry one formula on past this end of a line."""
+        if line_end[0] == "\\":
+            return any("multline" in environment for environment in self.environments)
+        return bool(self.environments) or self._dollar is not None
 
     def finish(self) -> None:
         if self._dollar is not None:

@@ -24,13 +24,13 @@ def value_of(literal: str) -> Rational:
 
 def joined(number: str, name: str) -> str | None:
     """The one literal that a number and the name right after it are, or None if they are a product."""
-    if re.fullmatch(_IN_A_BASE, number + name):
+    if re.fullmatch(_IN_A_BASE, number + name) and not re.fullmatch(".[0-9]", name):  # 0x1 is more often 0 times x1
         return number + name
     if name in ("f", "F") and (number in ("0", "1") or (number.isascii() and not number.isdigit())):
         return number
     pointless = number in ("0", "1") and re.fullmatch("[uUlLjJ]", name)  # as a coefficient
     if pointless or re.fullmatch(_MACHINE_SUFFIX, name) or re.match(_IN_A_BASE, number + name):
-        raise InputError(f"{number}{name} may be a machine number or a product; leave out the suffix, or write *")
+        raise InputError(f"{number}{name} may be a machine number or a product; write the plain number, or *")
     return None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from tcheck.common.errors import InputError, Misread
 from tcheck.common.numbers import power
 from tcheck.common.recursion import Recursive, unwound
-from tcheck.core.terms import Relation, Term
+from tcheck.core.terms import COMPARE, Relation, Term
 from tcheck.reading import calls, literals
 from tcheck.reading.dots import UNCLEAR
 from tcheck.reading.functions import Function, library_and_name
@@ -37,6 +37,22 @@ class Frame:
 def _parsed(definition: str) -> Tree:
     (statement,) = statements(Scanner(definition, set(), lambda: None), expressions=True)
     return statement.tree
+
+
+def _may_be_rounded(tree: Tree) -> bool:
+    """As in [x] and [x/2]."""
+    return tree.kind == "name" or (tree.kind == "product" and tree.text == "/" and tree.parts[0].kind == "name")
+
+
+def _link(left: Term | NoBound, sign: str, right: Term | NoBound) -> Relation | None:
+    """None where an infinite side makes it true."""
+    if isinstance(left, Term) and isinstance(right, Term):
+        return Relation(left, sign, right)
+    ranks = {NoBound.BELOW: -1, NoBound.ABOVE: 1}
+    if left is right or NoBound.DEFAULT in (left, right):
+        raise InputError("these are not numbers, and cannot be compared")
+    holds = COMPARE[sign](ranks.get(left, 0), ranks.get(right, 0))  # type: ignore[arg-type]
+    return None if holds else Relation(as_term(1), "<", as_term(0))
 
 
 class Meaning:
@@ -96,8 +112,8 @@ class Meaning:
         items = yield from self._values(tree.parts, frame, tree)
         if len(items) > 1:
             return Listed(tuple(items))
-        if tree.text in ("[", r"\{") and tree.parts[0].kind == "name":
-            raise InputError("these brackets around one name may be its integer or fractional part; leave them out")
+        if tree.text in ("[", r"\{") and _may_be_rounded(tree.parts[0]):
+            raise InputError("these brackets may stand for an integer or fractional part; write round ones")
         return items[0]
 
     def _sum(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
@@ -146,12 +162,9 @@ class Meaning:
     def _chain(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         sides = yield from self._values(tree.parts, frame, tree)
         signs = ["==" if sign == "=" else sign for sign in tree.text]
-        if len(sides) > 2 and (sides[0], signs[0][0]) in ((NoBound.BELOW, "<"), (NoBound.ABOVE, ">")):
-            sides, signs = sides[1:], signs[1:]
-        if len(sides) > 2 and (signs[-1][0], sides[-1]) in (("<", NoBound.ABOVE), (">", NoBound.BELOW)):
-            sides, signs = sides[:-1], signs[:-1]
-        terms = [as_term(real(side)) for side in sides]
-        return Conjunction(tuple(map(Relation, terms, signs, terms[1:])))
+        terms = [side if isinstance(side, NoBound) else as_term(real(side)) for side in sides]
+        links = [_link(*link) for link in zip(terms, signs, terms[1:])]
+        return Conjunction(tuple(filter(None, links)) or (Relation(as_term(0), "<", as_term(1)),))
 
     def _and(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         parts = yield from self._values(tree.parts, frame, tree)
@@ -171,6 +184,8 @@ class Meaning:
             if value is NoBound.DEFAULT and parameter.default:
                 (value,) = yield from self._values([_parsed(parameter.default)], Frame({}, self._at), tree)
             values.append(value)
+        if tree.text in ("torch.max", "torch.min") and not isinstance(values[1], Term):
+            raise InputError(f"{tree.text} takes a number for an axis; write {tree.text}imum(x, y)")
         if function.definition in ("max", "min"):
             return extreme(function.definition, values, self.scope)
         if function.definition in _TERM_KINDS:

@@ -42,7 +42,7 @@ class Row:
         self.last = ""  # the kind of the last token
         self.owed = 0  # arguments that a \frac still waits for
         self.seams: list[int] = []  # positions after a gap so wide that another formula may start there
-        self.aligned = False  # whether it starts with an alignment mark
+        self.aligned = False  # whether its layout ties it to the line above
 
     def add(self, token: Tree, offset: int) -> None:
         self.tokens.append(token)
@@ -73,11 +73,7 @@ class Parser:
         if not row.tokens or row.last == "comma":
             raise Misread(row.end, "an argument is missing or unfinished here; a function needs at least one")
         self._start(row, 0)
-        items = [self._expression(ITEM)]
-        while self._next.kind == "comma":
-            self._advance()
-            items.append(self._expression(ITEM))
-        self._finish()
+        items = self._items()
         if len(items) > 2:
             _refuse_separators(row, text)
         if row.opener not in ("|", r"\lvert"):
@@ -91,18 +87,26 @@ class Parser:
     def statement(self, row: Row, start: int) -> Tree:
         """The row from this position on."""
         self._start(row, start)
-        tree = self._expression(ITEM)
-        self._finish()
-        return tree
+        items = self._items()
+        if len(items) == 1:
+            return items[0]
+        comma = next(place for token, place in zip(row.tokens, row.places) if token.kind == "comma")
+        return self.forest.tree("group", "", comma, tuple(written_out(items, self.forest)[0]))
+
+    def _items(self) -> list[Tree]:
+        """The rest of the row."""
+        items = [self._expression(ITEM)]
+        while self._next.kind == "comma":
+            self._advance()
+            items.append(self._expression(ITEM))
+        if self._next is not _END:
+            raise self._unexpected()
+        return items
 
     def _start(self, row: Row, position: int) -> None:
         _refuse_seams(row)
         self._row, self._position = row, position - 1
         self._advance()
-
-    def _finish(self) -> None:
-        if self._next is not _END:
-            raise self._unexpected()
 
     def _advance(self) -> Tree:
         taken = self._next

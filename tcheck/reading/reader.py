@@ -13,7 +13,7 @@ from tcheck.reading.names import FUNCTION_WORDS, name_key
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.scope import Scope, Value, as_term
 from tcheck.reading.statements import Statement, statements
-from tcheck.reading.values import Conjunction, Meant, real
+from tcheck.reading.values import Conjunction, Listed, Meant, real
 from tcheck.reading.vectors import vector_under
 from tcheck.reading.written import Assumption, Written, squeezed
 
@@ -46,13 +46,15 @@ class Reader:
             raise InputError("an assumption cannot hold `assume` lines of its own; give each on its own")
         return [Assumption(part.words, part.relations) for part in found]
 
-    def expressions(self, text: str, origin: str = "") -> list[tuple[str, Term]]:
+    def expressions(self, text: str, origin: str = "", lists: bool = False) -> list[tuple[str, Term]]:
+        """One for each line; with `lists`, one for each entry of a list on a line."""
         found = []
         with self._reading(text, origin, expressions=True) as read:
             for statement, value in read:
                 if statement.assumed or isinstance(value, Conjunction):
                     raise Misread(statement.tree.at, "an expression is wanted here; leave out the relation")
-                found.append((statement.words, as_term(_real(value, statement))))
+                items = value.items if lists and isinstance(value, Listed) else [value]
+                found += [(statement.words, as_term(_real(item, statement))) for item in items]
         if not found:
             raise InputError(f"{origin or 'the text'} holds no expression; write one such as max(x, y)")
         self._expressions += [term for _, term in found]
@@ -76,6 +78,7 @@ class Reader:
         with self._reading(text, origin, expressions=False) as read:
             for statement, value in read:
                 if not isinstance(value, Conjunction):
+                    _real(value, statement)
                     reason = "add ==, <=, <, >= or >. To continue a statement, end its line with an operator"
                     raise Misread(statement.end, f"there is no relation; {reason}")
                 if statement.assumed:

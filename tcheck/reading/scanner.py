@@ -43,6 +43,8 @@ class Scanner:
         self._outer: list[Row] = []  # the rows around the open brackets
         self._tokens: dict[tuple[str, str], Tree] = {}
         self._brackets: dict[str, Tree] = {}
+        self._joined: Misread | None = None  # a literal such as 0.5f, which beside 0.5g may be a product too
+        self._has_coefficients = False
         self._gap = NONE
         self._end = 0  # of the last token
 
@@ -69,9 +71,12 @@ class Scanner:
                 self._lay_out(token, start)
             elif self._ends_line(token, start):
                 yield self._finished_line()
+                self.row.aligned = self.layout.wraps(token.text)
         if self._outer:
             raise Misread(self.row.start, f"this bracket is never closed; add {_CLOSERS[self.row.opener]}")
         self.layout.finish()
+        if self._joined and self._has_coefficients:
+            raise self._joined
         if self.row.tokens:
             yield self._finished_line()
 
@@ -107,9 +112,11 @@ class Scanner:
             case "tilde":
                 width = self.layout.tilde(start, last in _ENDS)
             case "dollar":
+                self.row.aligned = self.row.aligned and bool(self.row.tokens)
                 width = self.layout.dollar(start, last in _OPERATORS, bool(self._outer))
             case "begin" | "end":
-                width = self.layout.environment(token.kind, start, bool(self._outer or self.row.tokens))
+                self.row.aligned = self.row.aligned and bool(self.row.tokens)
+                width = self.layout.environment(token, start, bool(self._outer or self.row.tokens))
             case "ampersand" if self.layout.aligns(token.text, start, last):
                 width = WIDE
                 self.row.aligned = self.row.aligned or not self.row.tokens
@@ -196,8 +203,11 @@ class Scanner:
             literal = literals.joined(number, self.text[start : start + len(token.text)])
         except InputError as error:
             raise Misread(at, str(error)) from None
-        if literal is not None:
+        if literal is None:
+            self._has_coefficients = True
+        else:
             self._suspect(token.text, number + token.text, at)
+            self._joined = self._joined or self.suspects[token.text]
             row.tokens[-1] = self.forest.tree("number", literal, at)
         return literal is not None
 
@@ -207,8 +217,7 @@ class Scanner:
         before = row.tokens[-1]
         if self._gap and {before.text.lower(), token.text.lower()} & _PROSE:
             raise Misread(start, "words cannot stand in a formula; write one claim a line, and `assume ...` above it")
-        trivial = before.kind == "number" and before.text in ("0", "1") and self._gap and not row.ends_fraction()
-        if self._gap == WIDE or (before.text.endswith(".") and self._gap) or (trivial and token.kind == "name"):
+        if self._gap == WIDE or (before.text.endswith(".") and self._gap):
             reason = "two things stand side by side; join them with an operator or a comma, or give each its own line"
             raise Misread(start, reason)
         numbered = before.kind == "group" and before.text == "(" and [p.kind for p in before.parts] == ["number"]
@@ -223,5 +232,6 @@ class Scanner:
             raise Misread(start, reason + ", and no spaces inside a number")
         if before.kind == "number" and token.kind == "frac" and not row.ends_fraction():
             raise Misread(start, "this may be a mixed number or a product; write + or \\cdot")
-        if self._gap == LOOSE and before.kind != "name":
+        trivial = before.text in ("0", "1") and self._gap and row.tokens[-2:-1] and row.tokens[-2].kind == "relation"
+        if trivial or (self._gap == LOOSE and before.kind != "name"):
             row.seams.append(len(row.tokens))

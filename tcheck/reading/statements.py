@@ -26,7 +26,7 @@ def statements(scanner: Scanner, expressions: bool) -> Iterator[Statement]:
     """With `expressions`, a line needs no relation to stand alone."""
     row = None
     for line in scanner.lines():
-        if row and _continues(line, scanner.text, expressions):
+        if row and _continues(line, row, scanner.text, expressions):
             row.extend(line)
             continue
         if row:
@@ -36,13 +36,13 @@ def statements(scanner: Scanner, expressions: bool) -> Iterator[Statement]:
         yield _statement(row, scanner)
 
 
-def _continues(line: Row, text: str, expressions: bool) -> bool:
+def _continues(line: Row, above: Row, text: str, expressions: bool) -> bool:
     first, start = line.tokens[0], line.places[0]
     if first.kind != "sign":
         return first.kind in _CONTINUING
     spaced = text[start + 1 : start + 2] == " "
     if any(token.kind == "relation" for token in line.tokens):
-        if first.text == "+" or (spaced and line.aligned):
+        if first.text == "+" or line.aligned or _column(text, start) > _column(text, above.places[0]) + 1:
             raise Misread(start, "this line may continue the one above; to join them, end that one with the sign")
         return False
     if not expressions or first.text == "+" or line.aligned or text[start - 1] in " \t":
@@ -51,6 +51,12 @@ def _continues(line: Row, text: str, expressions: bool) -> bool:
         reason = "this line may continue the one above; indent it to join them, or put it in brackets to keep it apart"
         raise Misread(start, reason)
     return False
+
+
+def _column(text: str, offset: int) -> int:
+    """How far the line is indented."""
+    line = text[text.rfind("\n", 0, offset) + 1 : offset].expandtabs()
+    return len(line) - len(line.lstrip())
 
 
 def _statement(row: Row, scanner: Scanner) -> Statement:

@@ -71,6 +71,8 @@ class relu(_Kept):
 
     @staticmethod
     def _imp_(x: Any) -> Any:  # for sympy.lambdify
+        if isinstance(x, sympy.Basic):
+            return relu(x)
         return x.clip(0, None) if hasattr(x, "clip") else max(x, 0)
 
 

@@ -31,7 +31,9 @@ def real(value: Meant) -> Value:
     if isinstance(value, Conjunction):
         raise InputError("a relation cannot stand inside an expression; give it a line of its own")
     if isinstance(value, Listed):
-        raise InputError("a list is not a number; commas only separate a function's arguments, as in max(x, y, z)")
+        raise InputError(
+            "a comma only separates a function's arguments, as in max(x, y, z); write decimals with a point"
+        )
     return value
 
 

@@ -38,6 +38,11 @@ class Collection:
         _verified.update({c.declaration.id: c for c in checked if c.theorems and c.declaration in chapter()})
         return checked
 
+    def named(self, name: int | str) -> Declaration:
+        """By its number alone, or with a kind, as in "claim 5"."""
+        kind, _, number = str(name).strip().rpartition(" ")
+        return self.find(kind.lower(), number)
+
     def find(self, kind: str, number: int | str) -> Declaration:
         """A result's own name comes before any alias, and an alias never hides another result."""
         declared, wanted = self.dependencies.declared, str(number).strip()

@@ -2,15 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 
 from tcheck.common.clock import Clock, OutOfTime
-from tcheck.core.language import Condition, Equal, parameters_in, side_conditions, substitute, variables_in
+from tcheck.core.language import Condition, parameters_in, side_conditions, substitute, variables_in
 from tcheck.core.runs import Evaluation
+from tcheck.core.terms import Term
 from tcheck.deciding import outcome_of
 from tcheck.records import Counterexample, Point
 from tcheck.theory.integers import fixed, small_values
-from tcheck.theory.notation import numbered
 from tcheck.theory.setting import Unproved
 
 INSTANCES_TRIED = 40
@@ -19,8 +20,8 @@ MOST_INPUTS = 500
 
 def false_at(error: Unproved, clock: Clock) -> Counterexample | None:
     """The smallest parameters, and a point, at which the two sides differ."""
-    names = parameters_in(error.identity)
     lengths = [Condition(length) for _, length in error.cut]
+    names = parameters_in(error.identity, *lengths)
     conditions = [*error.conditions, *side_conditions(error.identity), *lengths]
     tried: list[dict[str, int]] = []
     if variables_in(error.identity):
@@ -30,18 +31,20 @@ def false_at(error: Unproved, clock: Clock) -> Counterexample | None:
             own = {name: value for name, value in values.items() if name in names}
             if own not in tried and len(tried) < INSTANCES_TRIED:
                 tried.append(own)
-                if found := _differ(substitute(error.identity, fixed(own)), own, clock):
+                if found := _differ(error, own, clock):
                     return found
     return None
 
 
-def _differ(identity: Equal, values: dict[str, int], clock: Clock) -> Counterexample | None:
+def _differ(error: Unproved, values: dict[str, int], clock: Clock) -> Counterexample | None:
+    identity = substitute(error.identity, fixed(values))
     if identity.function.inputs.constant > MOST_INPUTS:
         return None
-    cut = numbered(identity.function.inputs)
-    claim = Evaluation(cut).claim(identity.function, identity.other)
-    found = outcome_of(claim, clock).counterexample
+    evaluation = Evaluation(tuple((label, length.substitute(fixed(values))) for label, length in error.cut))
+    found = outcome_of(evaluation.claim(identity.function, identity.other), clock).counterexample
     if found is None:
         return None
-    point = Point.of({label: found.point.get(label, 0) for label, _ in cut})  # the claim may leave some inputs out
-    return replace(found, point=point, parameters=values)
+    names = [entry.name for entry in evaluation.input if isinstance(entry, Term)]
+    named = Point({name: found.point.get(name, Fraction(0)) for name in names})  # the claim may leave some out
+    in_a_row = Point({f"x{position}": value for position, value in enumerate(named.values(), 1)})
+    return replace(found, point=in_a_row, parameters=values, _named=named)

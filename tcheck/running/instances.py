@@ -51,11 +51,11 @@ class Instance(NamedTuple):
     parts: Sequence["Part"] = ()
 
 
-def instance(checked: Checked, at: Mapping[str, int], clock: Clock) -> Instance:
+def instance(checked: Checked, at: Mapping[str, int], clock: Clock, full: bool) -> Instance:
     """For a verified result. Raises InputError for values outside the hypotheses, or an instance too large."""
     try:
         values = _completed(checked, at)
-        parts = [Part(t, own, clock) for t in checked.theorems for own in _counted(t, values)]
+        parts = [Part(t, own, clock, full) for t in checked.theorems for own in _counted(t, values)]
         for part in parts:
             if not (outcome := part.decided(clock) if part.claim else checked.outcome):
                 found = outcome.counterexample and replace(outcome.counterexample, parameters=part.values)
@@ -109,22 +109,26 @@ def _counted(theorem: Theorem, values: dict[str, int]) -> Iterator[dict[str, int
 
 
 class Part:
-    """One statement at fixed parameters. Unless it is about depth, it comes with a finite claim."""
+    """One statement at fixed parameters. Unless it is about depth, it comes with a finite claim.
 
-    def __init__(self, theorem: Theorem, values: dict[str, int], clock: Clock) -> None:
+    A long combination is only counted, unless the `full` instance is asked for.
+    """
+
+    def __init__(self, theorem: Theorem, values: dict[str, int], clock: Clock, full: bool) -> None:
         self.theorem, self.values = theorem, values
         premises = [h for h in theorem.hypotheses if isinstance(h, Equal | Member)]
         self.supposed: list[Judgement] = [substitute(premise, fixed(values)) for premise in premises]
         self.conclusion = substitute(theorem.conclusion, fixed(values))
         self.examples: dict[str, Function] = {}  # for the arbitrary functions
         self.combination: list[tuple[Rational, tuple[Term, ...]]] = []  # each weight, with its linear map
+        self.terms = 0
         self.claim: Claim | None = None
         self._circuits = Circuits(clock.tick)
         self._links: list[Link] = []
         arbitrary = all(isinstance(h, Member) and isinstance(h.function, Variable) for h in self.supposed)
         about_depth = isinstance(self.conclusion, Member) and not isinstance(self.conclusion.of, Span)
         if arbitrary and not about_depth:
-            self._write_out(premises)
+            self._write_out(premises, full)
 
     def decided(self, clock: Clock) -> Outcome:
         """The links only guide the search."""
@@ -134,7 +138,7 @@ class Part:
                 return gate.rule_on_claim(claim, argument_by_links(claim.relations[0], self._links, clock), clock.tick)
         return outcome_of(claim, clock)
 
-    def _write_out(self, premises: Sequence[Hypothesis]) -> None:
+    def _write_out(self, premises: Sequence[Hypothesis], full: bool) -> None:
         functions = [
             part for s in (*self.supposed, self.conclusion) for part in s.contents if isinstance(part, Function)
         ]
@@ -149,14 +153,19 @@ class Part:
         if isinstance(conclusion, Equal):
             right = terms_of_function(conclusion.other)
         else:
-            right = [self._combined(conclusion.children()[1], given)]
+            extraction = Extraction(self._circuits)
+            witness = extraction.witness(self.theorem, self.values, given)
+            self.terms = len(witness)
+            if self.terms > FEW_TERMS and not full:
+                return
+            right = [self._combined(conclusion.children()[1], witness, extraction)]
         self.claim = Claim(tuple(Relation(one, "==", other) for one, other in zip(left, right)))
 
     def _example(self, function: Function, of: Span | Net) -> tuple[Function, Witness]:
         """An example of an arbitrary member, with its witness."""
         outer = of.outer if isinstance(of, Span) else None
         inputs, outputs = function.inputs.constant, (outer.inputs if outer else function.outputs).constant
-        plain = outer is not None and inputs == outputs
+        plain = outer is not None and inputs >= outputs
         rows = [[0] * (inputs + 1) for _ in range(outputs)]
         for position, row in enumerate(rows if inputs else ()):
             row[position % inputs] += 1
@@ -164,9 +173,7 @@ class Part:
         matrix, circuit = Matrix(tuple(map(tuple, rows))), self._circuits.affine(rows)
         return (compose(outer, matrix), [(1, circuit)]) if outer else (matrix, circuit)
 
-    def _combined(self, span: Span, given: Mapping[Hypothesis, Witness]) -> Term:
-        extraction = Extraction(self._circuits)
-        witness = extraction.witness(self.theorem, self.values, given)
+    def _combined(self, span: Span, witness: Witness, extraction: Extraction) -> Term:
         self.combination = [(weight, self._entries(circuit)) for weight, circuit in witness]
         if len(witness) > FEW_TERMS:
             self._links = [

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, lcm
 
-from flint import fmpz_mat
-
 from tcheck.candidates import Argument, Combination, Obstruction
 from tcheck.common.clock import Clock
 from tcheck.core.forms import ONE, Atoms, times
 from tcheck.core.terms import Claim, Relation, Term, linear
 from tcheck.search.engine import candidate_for
+from tcheck.search.linear_algebra import solve
 from tcheck.search.points import Evaluator
 
 
@@ -37,26 +36,14 @@ def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combina
         drawn = [[choose.randint(low, high) for _ in atoms.variables] for _ in range(len(generators) + 8)]
         for values in sorted(drawn, key=lambda values: sum(map(abs, values))):
             add(dict(zip(atoms.variables, map(Fraction, values))))
-    while (coefficients := _solve(rows)) is not None:
+    while (coefficients := solve(rows)) is not None:
         found = candidate_for(Claim((Relation(target, "==", linear(list(zip(coefficients, generators)))),)), clock)
         if isinstance(found, Argument):
             return Combination(coefficients, found.proof)
         add({name: Fraction(found.point[name]) for name in atoms.variables})
     columns = [[*column, 0] for column in zip(*rows)]
     columns[-1][-1] = 1  # the generators must sum to 0, and the target to 1
-    weights = [weight * scale for weight, scale in zip(_solve(columns) or [], scales)]
+    weights = [weight * scale for weight, scale in zip(solve(columns) or [], scales)]
     size = Fraction(gcd(*[w.numerator for w in weights]), lcm(*[w.denominator for w in weights]))
     weighted = [(weight / size, point) for weight, point in zip(weights, points) if weight]
     return Obstruction(weighted)
-
-
-def _solve(rows: list[list[int]]) -> list[Fraction] | None:
-    """A solution of the system whose right side is the last column, using the earliest columns it can."""
-    reduced, denominator, rank = fmpz_mat(rows).rref()
-    solution = [Fraction(0)] * (len(rows[0]) - 1)
-    for row in reduced.tolist()[:rank]:
-        pivot = next(column for column, entry in enumerate(row) if entry)
-        if pivot == len(solution):
-            return None
-        solution[pivot] = Fraction(int(row[-1]), int(denominator))
-    return solution

@@ -2,6 +2,7 @@
 
 from tcheck.theory.declarations import cited, result
 from tcheck.theory.integers import clog3, parameters
+from tcheck.theory.narration import explain
 from tcheck.theory.notation import MAX, define, each, function, vector
 from tcheck.theory.statements import CPWL, ReLU, arbitrary, define_span, implies, linear_maps, member, span_of, subset
 from tcheck.theory.tactics import (
@@ -24,7 +25,7 @@ from tcheck.theory.tactics import (
 
 __all__ = [
     "CPWL", "MAX", "Known", "ReLU", "Theorem", "any_member", "arbitrary", "cited", "clog3", "combination", "compose",
-    "define", "define_span", "each", "function", "generator", "identity", "implies", "in_span", "inclusion",
+    "define", "define_span", "each", "explain", "function", "generator", "identity", "implies", "in_span", "inclusion",
     "induction", "linear_maps", "member", "network", "own_span", "parameters", "result", "rewrite", "span_of",
     "subset", "suppose", "termwise", "vector",
 ]  # fmt: skip

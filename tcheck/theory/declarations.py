@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tcheck.common.errors import InputError
-from tcheck.core.language import Condition, Hypothesis, Inverts, Reals
+from tcheck.core.language import Condition, Hypothesis, Inverts, Reals, parameters_in
 from tcheck.theory.integers import conditions_of
 from tcheck.theory.notation import Definition
 from tcheck.theory.statements import SpanDefinition, Statement, statements_of
@@ -30,6 +30,7 @@ class Declaration:
     proof: Callable[..., Any] | None = None  # None for a cited statement
     alias: str = ""
     remark: str = ""
+    meaning: str = ""
 
     @property
     def name(self) -> str:
@@ -52,6 +53,7 @@ def result(
     weights: str = "real",
     alias: str = "",
     remark: str = "",
+    meaning: str = "",
 ) -> Callable[[Callable[..., Any]], Declaration]:
     """Declare a result, proved by the decorated function.
 
@@ -59,15 +61,17 @@ def result(
     """
 
     def declare(proof: Callable[..., Any]) -> Declaration:
-        more = {"uses": tuple(map(str, uses)), "proof": proof, "alias": alias, "remark": remark}
+        more = {"uses": tuple(map(str, uses)), "proof": proof, "alias": alias, "remark": remark, "meaning": meaning}
         return _declare(proof.__globals__, kind, number, title, claim, given, weights, **more)
 
     return declare
 
 
-def cited(kind: str, number: int | str, title: str, *, claim: Any, given: Sequence[Any] = ()) -> Declaration:
+def cited(
+    kind: str, number: int | str, title: str, *, claim: Any, given: Sequence[Any] = (), meaning: str = ""
+) -> Declaration:
     """Declare an outside statement. Whatever rests on it says so."""
-    return _declare(sys._getframe(1).f_globals, kind, number, title, claim, given, "real")
+    return _declare(sys._getframe(1).f_globals, kind, number, title, claim, given, "real", meaning=meaning)
 
 
 def _declare(
@@ -85,5 +89,11 @@ def _declare(
     declared = Declaration(
         kind, str(number), str(title), claims, conditions_of(given), RINGS[weights], namespace, **more
     )
+    for hypotheses, conclusion, cut in claims:
+        integers = parameters_in(*declared.conditions, *hypotheses, conclusion)
+        if both := sorted(integers.intersection(label for label, _ in cut or ())):
+            raise InputError(
+                f"{both[0]} names both an input and a parameter; a hypothesis can only be about parameters"
+            )
     namespace.setdefault(REGISTER, []).append(declared)
     return declared

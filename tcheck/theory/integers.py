@@ -1,6 +1,6 @@
 """Integer parameters: from sympy to the kernel's indices, and their small values."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
@@ -8,8 +8,8 @@ import sympy
 
 from tcheck.common.errors import InputError
 from tcheck.core import indices
-from tcheck.core.indices import Index
-from tcheck.core.language import Condition, parameters_in
+from tcheck.core.indices import Index, Unknown
+from tcheck.core.language import Condition, Matrix, Node, parameters_in
 from tcheck.core.terms import Rejected
 from tcheck.reading.names import bare_spelling
 from tcheck.reading.sympy_functions import as_sympy
@@ -56,6 +56,38 @@ def conditions_of(relations: Iterable[Any]) -> tuple[Condition, ...]:
         below = gap * -1
         found += {">=": [gap], ">": [gap - 1], "<=": [below], "<": [below - 1], "==": [gap, below]}[relation.rel_op]
     return tuple(map(Condition, found))
+
+
+def with_indices(part: Any, change: Callable[[Index], Index]) -> Any:
+    """A node of the kernel, with each index changed."""
+    if isinstance(part, Index):
+        return change(part)
+    if isinstance(part, tuple):
+        return tuple(with_indices(inner, change) for inner in part)
+    if not isinstance(part, Node) or isinstance(part, Matrix):
+        return part
+    return type(part)(*[with_indices(child, change) for child in part.children()])
+
+
+def simplified(index: Index) -> Index:
+    """With powers whose exponents differ by a constant added up. It is the same index if none is negative."""
+    exponents = [unknown[1] for unknown, _ in index.parts if not isinstance(unknown, str) and unknown[0] == "pow3"]
+    for exponent in exponents:
+        least = min((other for other in exponents if other.parts == exponent.parts), key=lambda e: e.constant)
+        weight = dict(index.parts).get(("pow3", exponent), 0)
+        index += (indices.pow3(least) * 3 ** (exponent.constant - least.constant) - indices.pow3(exponent)) * weight
+    return index
+
+
+def abbreviated(index: Index, names: Mapping[Unknown, str]) -> Index:
+    total = Index(index.constant)
+    for unknown, weight in index.parts:
+        if unknown in names:
+            unknown = names[unknown]
+        elif not isinstance(unknown, str):
+            unknown = unknown[0], abbreviated(unknown[1], names)
+        total += Index(0, frozenset([(unknown, weight)]))
+    return total
 
 
 def fixed(values: Mapping[str, int]) -> dict[str, Index]:

@@ -233,8 +233,9 @@ def _length(entry: Any) -> Index:
 
 
 def _piece(entry: Any) -> tuple[str, Index]:
-    if not _is_input(entry) or entry.is_integer:
-        raise InputError(f"{entry} is not a real input; use a plain symbol or a vector")
+    signs = ("positive", "negative", "zero")
+    if not _is_input(entry) or entry.is_integer or any(getattr(entry, f"is_{sign}") is not None for sign in signs):
+        raise InputError(f"{entry} is not an input that ranges over all the reals; use a plain symbol or a vector")
     return entry.label if isinstance(entry, Entry) else entry.name, _length(entry)
 
 

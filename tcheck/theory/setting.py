@@ -6,8 +6,9 @@ from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from tcheck.common.errors import InputError
+from tcheck.core.indices import Index
 from tcheck.core.kernel import Theorem
-from tcheck.core.language import Condition, Equal, Function
+from tcheck.core.language import Condition, Equal, Function, Judgement
 from tcheck.core.runs import Cut
 from tcheck.core.steps import Prover
 from tcheck.core.terms import Rejected
@@ -33,7 +34,26 @@ class Concluded(NamedTuple):
     cut: Cut | None = None
 
 
-Note = Decided | Chosen | Concluded
+class Opened(NamedTuple):
+    """A member of a span is taken one term at a time."""
+
+    member: Judgement
+    inner: Function
+
+
+class Abbreviation(NamedTuple):
+    name: str
+    value: Index
+
+
+class Told(NamedTuple):
+    """A sentence of the proof's own."""
+
+    words: str
+    parts: Sequence[Any]
+
+
+Note = Decided | Chosen | Concluded | Opened | Told
 
 
 class Setting(NamedTuple):

@@ -28,8 +28,9 @@ from tcheck.core.runs import Cut
 from tcheck.core.terms import Rejected
 from tcheck.reading.foreign_numbers import exact_number
 from tcheck.theory.integers import index_of
+from tcheck.theory.narration import tidied
 from tcheck.theory.notation import Entry, Map, map_on, sides_of, weighted_terms
-from tcheck.theory.setting import Chosen, Concluded, Decided, Unproved, current, inside
+from tcheck.theory.setting import Chosen, Concluded, Decided, Opened, Unproved, current, inside
 from tcheck.theory.statements import Space, Statement, arbitrary, member, statement_of
 
 
@@ -72,7 +73,7 @@ def suppose(statement: Any) -> Theorem:
 
 def any_member(space: Space) -> Theorem:
     """The arbitrary member with which the proof of an inclusion starts."""
-    return suppose(member(arbitrary(space), space))
+    return _noted("Take any", suppose(member(arbitrary(space), space)))
 
 
 def identity(equation: Any = None, *, cases: Sequence[Any] = ()) -> Theorem:
@@ -127,7 +128,7 @@ def own_span(function: Map) -> Theorem:
     size = function.function.inputs
     generated = kernel.generator(function.function, kernel.leaf(Slice(size, Index(), size)))
     theorem = kernel.rewrite(_decide(Equal(function.function, generated.conclusion.function), function.cut), generated)
-    return _noted("With the identity for L:", theorem, function.cut)
+    return _noted("With the identity as the linear map,", theorem, function.cut)
 
 
 def inclusion(by: Any) -> Theorem:
@@ -138,7 +139,7 @@ def inclusion(by: Any) -> Theorem:
     supposed = [h for h in current().claims[0].hypotheses if isinstance(h, Member)]
     if not supposed:
         raise InputError("inclusion() proves a claim made with subset()")
-    start, own = kernel.assume(supposed[-1]), in_span(by)
+    own, start = in_span(by), _noted("Now take any", kernel.assume(supposed[-1]))
     if own.conclusion.function != _span(start).outer:
         raise Misused("the left side is not {} on its inputs in their own order", _span(start).outer)
 
@@ -153,13 +154,15 @@ def termwise(theorem: Theorem, step: Callable[[Theorem], Theorem]) -> Theorem:
     setting = current()
     span, name = _span(theorem), "A" + "'" * setting.generators
     fresh = Variable(name, theorem.conclusion.function.inputs, span.outer.inputs)
+    if not setting.generators:
+        setting.notes.append(Opened(theorem.conclusion, fresh))
     with inside(setting._replace(generators=setting.generators + 1)):
         one = step(kernel.assume(Member(fresh, span.inner)))
     whole = kernel.eliminate(theorem, name, one)
     if setting.generators:
         return whole
-    _noted(f"For any one term, with its inner map {name}:", one)
-    return _noted("Summing over the terms,", whole)
+    _noted("For this term,", one)
+    return _noted("That space is closed under linear combinations, so", whole)
 
 
 def network(equation: Any, *known: Theorem) -> Theorem:
@@ -190,7 +193,7 @@ def induction(
 
 
 def _noted(how: str, theorem: Theorem, cut: Cut | None = None) -> Theorem:
-    current().notes.append(Concluded(how, theorem, cut))
+    current().notes.append(Concluded(how, tidied(theorem), cut))
     return theorem
 
 

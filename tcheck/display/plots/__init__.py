@@ -1,0 +1,1 @@
+"""Pictures, with matplotlib. Floats appear only here, after the exact work is done."""

@@ -1,0 +1,69 @@
+"""Lets a proof tell its own story. The words are free; each formula is something that the proof has checked."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import sympy
+
+from tcheck.common.errors import InputError
+from tcheck.core import kernel
+from tcheck.core.indices import follows
+from tcheck.core.kernel import Misused, Theorem
+from tcheck.core.language import Condition, parameters_in
+from tcheck.core.terms import Rejected
+from tcheck.theory.integers import conditions_of, fixed, index_of, simplified, value_of, with_indices
+from tcheck.theory.notation import Map
+from tcheck.theory.setting import Abbreviation, Told, current
+from tcheck.theory.statements import Space, Statement
+
+
+def explain(words: str, *parts: Any, at: Mapping[Any, int] | Sequence[Mapping[Any, int]] = ()) -> None:
+    """One sentence of the explanation, with a part for each {}. A proof that has these is told by them alone.
+
+    A part is a theorem, one of the result's claims, a space, a function, an index, an inequality that follows from the
+    hypotheses, or Eq(m, index) to call that index m from here on. With `at`, theorems are shown at those values.
+    """
+    if words.count("{}") != len(parts):
+        raise InputError(f"the sentence has {words.count('{}')} places for formulas, and is given {len(parts)}")
+    examples = [
+        {str(name): value for name, value in each.items()} for each in ([at] if isinstance(at, Mapping) else at)
+    ]
+    current().notes.append(Told(words, [_checked(part, examples) for part in parts]))
+
+
+def tidied(theorem: Theorem) -> Theorem:
+    """With simpler indices, where the kernel agrees that they are the same."""
+    with suppress(Rejected):
+        if (simpler := with_indices(theorem.conclusion, simplified)) != theorem.conclusion:
+            return kernel.restate(theorem, [*current().conditions, *theorem.hypotheses], simpler, current().prover)
+    return theorem
+
+
+def _checked(part: Any, examples: list[dict[str, int]]) -> Any:
+    setting = current()
+    if isinstance(part, Theorem):
+        return [_example(part, values) for values in examples] or [tidied(part)]
+    if isinstance(part, Statement) and part not in setting.claims:
+        raise InputError("a statement in an explanation must be a claim of the result; give a theorem for any other")
+    if isinstance(part, Statement | Space | Map):
+        return part
+    if isinstance(part, sympy.Eq) and part.lhs.is_Symbol:
+        stated = [node for claim in setting.claims for node in (*claim.hypotheses, claim.conclusion)]
+        if part.lhs.name not in parameters_in(*stated, *setting.conditions):
+            return Abbreviation(part.lhs.name, index_of(part.rhs))
+    if not isinstance(part, sympy.Rel):
+        return index_of(part)
+    conditions = conditions_of([part])
+    for condition in conditions:
+        if not follows(condition.index, [known.index for known in setting.conditions], setting.prover):
+            raise Misused("the explanation says {}, which the hypotheses do not give", condition)
+    return conditions
+
+
+def _example(theorem: Theorem, values: dict[str, int]) -> Theorem:
+    for condition in theorem.hypotheses:
+        settled = isinstance(condition, Condition) and parameters_in(condition) <= values.keys()
+        if settled and value_of(condition.index, values) < 0:  # type: ignore[union-attr]
+            raise Misused("the example is outside {}", condition)
+    return kernel.instantiate(theorem, fixed(values))
