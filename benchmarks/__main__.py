@@ -7,8 +7,11 @@ import tempfile
 from pathlib import Path
 
 import tcheck
-from benchmarks import certificates, claims, commands, families
+from benchmarks import certificates, claims, commands, families, trades
 from benchmarks.measuring import machine
+
+FAMILIES = families.FAMILIES | trades.FAMILIES
+SETS = {"corpus": families.CORPUS, "wide": trades.CORPUS, "growth": families.GROWTH + trades.GROWTH}
 
 
 def main() -> bool:
@@ -17,8 +20,8 @@ def main() -> bool:
         "what",
         nargs="*",
         default=["corpus"],
-        help="corpus (the default), growth, commands, certificates, a claim file, or FAMILY:SIZE,SIZE for one of "
-        + ", ".join(families.FAMILIES),
+        help="corpus (the default), wide, growth, commands, certificates, a claim file, or FAMILY:SIZE,SIZE for one of "
+        + ", ".join(FAMILIES),
     )
     parser.add_argument("--peers", default="z3,cvc5,sympy", help="which peers to run; may be empty")
     parser.add_argument("--timeout", type=float, default=30, help="seconds for each claim and encoding")
@@ -38,7 +41,7 @@ def main() -> bool:
                 files[Path(name).stem] = Path(name)
             else:
                 try:
-                    texts = families.claims({"corpus": families.CORPUS, "growth": families.GROWTH}.get(name, [name]))
+                    texts = families.claims(SETS.get(name, [name]), FAMILIES)
                 except (KeyError, ValueError, FileNotFoundError):
                     parser.error(f"{name} is no file, and no family with sizes that it has (try median:5,7)")
                 for label, text in texts.items():

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations, product
 from math import prod
@@ -193,7 +193,7 @@ GROWTH = [
 ]  # fmt: skip
 
 
-def claims(wanted: Iterable[str]) -> dict[str, str]:
+def claims(wanted: Iterable[str], known: Mapping[str, Callable[[int], str]] = FAMILIES) -> dict[str, str]:
     """The claims named as FAMILY:SIZE,SIZE or by a single name. Those whose name starts with "false" are false."""
     found = {}
     for name in wanted:
@@ -201,5 +201,5 @@ def claims(wanted: Iterable[str]) -> dict[str, str]:
         if name in SINGLE:
             found[name] = SINGLE[name]
         else:
-            found |= {f"{family}-{size}": FAMILIES[family](int(size)) for size in sizes.split(",")}
+            found |= {f"{family}-{size}": known[family](int(size)) for size in sizes.split(",")}
     return found

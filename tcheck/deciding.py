@@ -6,7 +6,7 @@ from functools import partial
 
 from tcheck import gate
 from tcheck.candidates import Argument, Combination
-from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.clock import Clock, OutOfRoom, OutOfTime
 from tcheck.common.errors import InputError, shortened
 from tcheck.core.certificates import Pair
 from tcheck.core.terms import Claim, Term
@@ -17,6 +17,7 @@ from tcheck.records import OUT_OF_TIME, CertificateVerdict, Outcome, Point, Span
 from tcheck.search.engine import Contradictory, candidate_for
 
 OBSTRUCTED = "with these weights and points, every generator sums to zero and the target does not:"
+OUT_OF_ROOM = "the search stopped to keep within its memory; more time would not help"
 
 
 def outcome_of(claim: Claim, clock: Clock) -> Outcome:
@@ -29,6 +30,8 @@ def verdict_on(written: Written, clock: Clock) -> Verdict:
     try:
         candidate = candidate_for(claim, clock)
         outcome = gate.rule_on_claim(claim, candidate, clock.tick)
+    except OutOfRoom:
+        return Verdict(**vars(replace(OUT_OF_TIME, reason=OUT_OF_ROOM)), _written=written)
     except OutOfTime:
         return Verdict(**vars(OUT_OF_TIME), _written=written)
     except Contradictory:

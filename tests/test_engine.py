@@ -4,20 +4,12 @@ import random
 
 import pytest
 import z3
-from helpers import cases, claim_of, expressions, python_value, satisfiable, z3_value
+from helpers import cases, expressions, python_value, satisfiable, z3_value
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tcheck
-from benchmarks import commands, families
-from tcheck.common.clock import Clock
-from tcheck.core.checker import check
-from tcheck.core.forms import ONE, Atoms
-from tcheck.core.problem import Problem
-from tcheck.core.steps import Proof
-from tcheck.search.cases import CaseSearch
-from tcheck.search.points import Refuted
-from tcheck.search.points import Tester as PointTester
+from benchmarks import commands, families, trades
 
 
 @pytest.mark.parametrize("case", cases("everyday") + cases("spellings") + cases("misread"), ids=lambda case: case["id"])
@@ -81,20 +73,6 @@ def test_sums_of_independent_parts_agree_with_z3(f, g, h, sign, assumed):
     agrees_with_z3(f"abs({f}) + abs({g}) + relu({h}) {sign} min({f}, 1) + min(2, {g})", assumed)
 
 
-@settings(max_examples=150)
-@given(relations(), st.lists(relations(leaves=4), max_size=2), st.booleans())
-def test_each_way_of_splitting_is_complete_alone(claim, assumed, outside_in):
-    problem = Problem(claim_of("".join(f"assume {text}\n" for text in assumed) + claim), Atoms())
-    (goal,) = problem.goals
-    tester = PointTester(problem.atoms, goal, problem.facts)
-    try:
-        root = CaseSearch(problem.atoms, Clock(), tester).run(goal, problem.facts, outside_in)
-        check(problem.claim, Proof(problem.atoms.listed(), (root,)))
-        assert not satisfiable(*map(z3_value, assumed), z3.Not(z3_value(claim)))
-    except Refuted as refuted:
-        assert refuted.point[ONE] > 0 and tester.refutes(refuted.point)
-
-
 @pytest.mark.parametrize("seed", range(25))
 def test_pure_max_min_claims_with_orders_agree_with_z3(seed):
     choose = random.Random(seed)
@@ -138,6 +116,19 @@ def test_a_small_dent_in_a_family_is_found(name):
     names = tcheck.prove(text).variables
     dent = ", ".join(f"1/100 - abs({variable} - 50)" for variable in names)
     assert tcheck.prove(f"{text} - relu(min({dent}, 1))").status == "failed"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["bound:6", "false-bound:6", "congruent:9", "monotone:4", "flow-shop:5", "paths:4", "rewritten:3", "box-sum:200"],
+)
+def test_claims_from_other_trades_are_decided_saved_and_rechecked(name, tmp_path):
+    ((label, text),) = families.claims([name], trades.FAMILIES).items()
+    verdict = tcheck.prove(text)
+    assert verdict.status == ("failed" if label.startswith("false") else "verified")
+    if verdict:
+        verdict.save_proof(tmp_path / "proof.json")
+        assert all(tcheck.recheck(tmp_path / "proof.json"))
 
 
 def test_counterexamples_are_small():

@@ -18,6 +18,10 @@ class OutOfTime(Exception):
     pass
 
 
+class OutOfRoom(OutOfTime):
+    """Every method has given up, to keep within its memory."""
+
+
 class OverBudget(Exception):
     pass
 
@@ -44,6 +48,13 @@ class Clock:
             raise OverBudget
         if self.work % TICKS_BETWEEN_LOOKS == 0:
             self.look()
+
+    def spend(self, ticks: int) -> None:
+        """For work that is done in one go."""
+        self.work += ticks
+        self.look()
+        if self.work > self._limit:
+            raise OverBudget
 
     def look(self) -> None:
         """Raises OutOfTime past the deadline. Counts no work."""

@@ -6,6 +6,7 @@ denotes the same function of the variables, and a node's number is above those o
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
 from math import gcd, lcm
 
 from tcheck.core.terms import Rational, Rejected, Term, require, subterms
@@ -41,6 +42,12 @@ def minus(left: Form, right: Form) -> Form:
 
 def times(factor: int, form: Form) -> Form:
     return form if factor == 1 else combine(((factor, form),))
+
+
+def primitive(form: Form) -> Form:
+    """The least positive multiple in integers."""
+    shared = gcd(*[value for _, value in form])
+    return form if shared <= 1 else frozenset([(atom, value // shared) for atom, value in form])
 
 
 def constant_of(form: Form) -> int | None:
@@ -182,6 +189,20 @@ class Atoms:
             seen |= opened
             pending += opened
         return frozenset(flat)
+
+    def expanded(self, args: Iterable[Form]) -> Arguments:
+        """The arguments, with each choice of an argument for the nodes that count positively in them."""
+        found: set[Form] = set()
+        for arg in args:
+            nested = [pair for pair in arg if pair[0] in self.arguments and pair[1] > 0]
+            choices = {arg.difference(nested)}
+            for node, weight in sorted(nested):
+                parts, choices = choices, set()
+                for part, inner in product(parts, self.arguments[node]):
+                    self.tick()
+                    choices.add(combine(((1, part), (weight, inner))))
+            found |= choices
+        return frozenset(found)
 
     def nodes_under(self, forms: Iterable[Form], replaced: Mapping[int, Arguments] = {}) -> list[int]:
         """The nodes that the forms depend on, innermost first."""

@@ -1,10 +1,10 @@
-"""A claim in normal form, and the facts that the cases of a proof come with."""
+"""A claim in normal form, and what is known about facts."""
 
 from collections.abc import Sequence
 
-from tcheck.core.forms import Atoms, Form, Scaled, combine_scaled, minus, times, unit
+from tcheck.core.forms import Atoms, Form, Scaled, combine, combine_scaled, constant_of, minus, times, unit
 from tcheck.core.steps import Fact, Goal
-from tcheck.core.terms import Claim, Relation, Term
+from tcheck.core.terms import Claim, Rejected, Relation, Term, require
 
 Facts = frozenset[Fact]
 
@@ -51,3 +51,23 @@ def is_symmetric(atoms: Atoms, goal: Goal, facts: Facts, variables: Sequence[int
         if form != goal.form or facts != set(zip(images, [strict for _, strict in facts])):
             return False
     return True
+
+
+def bounds_node(atoms: Atoms, fact: Fact) -> bool:
+    """Whether the fact says that a maximum is at least one of its arguments."""
+    form, strict = fact
+    node = max(form, default=(0, 0))[0]
+    return not strict and minus(unit(node), form) in atoms.arguments.get(node, ())
+
+
+def require_contradiction(weights: Sequence[tuple[Fact, int]]) -> None:
+    total = constant_of(combine([(positive(weight), form) for (form, _), weight in weights]))
+    if total is None:
+        raise Rejected("the weighted facts do not add up to a constant")
+    strict = any(strict for (_, strict), _ in weights)
+    require(total < 0 or (total == 0 and strict), "the weighted facts do not contradict each other")
+
+
+def positive(weight: int) -> int:
+    require(type(weight) is int and weight > 0, "a multiplier is not a positive integer")
+    return weight

@@ -8,9 +8,32 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from tcheck.core import steps
-from tcheck.core.forms import Arguments, Atoms, Form, combine, constant_of, minus, times, unit
+from tcheck.core.boxes import Bounds, box_of
+from tcheck.core.clauses import refute_by_clauses
+from tcheck.core.forms import (
+    ONE,
+    Arguments,
+    Atoms,
+    Form,
+    combine,
+    combine_scaled,
+    constant_of,
+    minus,
+    primitive,
+    times,
+)
 from tcheck.core.lattice import bad_vector, wires_of
-from tcheck.core.problem import Facts, case_facts, denial, descending, is_symmetric
+from tcheck.core.problem import (
+    Facts,
+    bounds_node,
+    case_facts,
+    denial,
+    descending,
+    is_symmetric,
+    positive,
+    require_contradiction,
+)
+from tcheck.core.rewriting import Merging, expansion
 from tcheck.core.steps import Fact, Goal, Step, Weights
 from tcheck.core.terms import COMPARE, Rejected, require
 
@@ -45,7 +68,7 @@ def replay(atoms: Atoms, goal: Goal, facts: Facts, step: Step) -> list[Obligatio
             return [(Goal(form, goal.sign), facts, then)]
         case steps.Add(scale, parts, proofs):
             require(len(parts) == len(proofs) > 0, "add: each part needs one proof")
-            _require_multiple(goal, scale, combine([(_positive(w), atoms.proper(part)) for w, part in parts]))
+            _require_multiple(goal, scale, combine([(positive(w), atoms.proper(part)) for w, part in parts]))
             signs = [goal.sign] + [">=" if goal.sign == ">" else goal.sign] * (len(parts) - 1)
             return [(Goal(part, sign), facts, proof) for (_, part), sign, proof in zip(parts, signs, proofs)]
         case steps.Sort(variables, then):
@@ -56,27 +79,35 @@ def replay(atoms: Atoms, goal: Goal, facts: Facts, step: Step) -> list[Obligatio
         case steps.Lemma():
             require(step.goal == goal and facts.issuperset(step.facts), "lemma: it is about another case")
             return [(goal, frozenset(step.facts), step.proof)]
+        case steps.Expand(_, _, then):
+            form = expansion(atoms, goal.form, _pruning(atoms, facts | denial(goal), step))
+            return [(Goal(form, goal.sign), facts, then)]
+        case steps.Merge():
+            return _merge(atoms, goal, facts, step)
+        case steps.Instance(general, values, proof):
+            require(all(atom != ONE and atom not in atoms.arguments for atom, _ in values), "instance: not a variable")
+            (form,) = atoms.rewrite([atoms.proper(general)], substitution={atom: atoms.proper(v) for atom, v in values})
+            require(primitive(form) == primitive(goal.form), "instance: it gives another goal")
+            return [(Goal(general, goal.sign), frozenset(), proof)]
+        case steps.Bound():
+            bounds = Bounds(atoms, atoms.nodes_under([goal.form]), box_of(facts))
+            least = -bounds.largest(times(-1, goal.form))[0]
+            require(goal.sign != "==" and COMPARE[goal.sign](least, 0), "bound: the bound does not settle the goal")
+            return []
+        case steps.Clauses():
+            refute_by_clauses(atoms, goal, facts, step)
+            return []
     raise Rejected(f"unknown step {type(step).__name__}")
 
 
 def _refute(atoms: Atoms, facts: Facts, weights: Weights, supposed: Fact | None = None) -> None:
     for fact, _ in weights:
-        require(fact in facts or fact == supposed or _bounds_node(atoms, fact), "a fact is not known here")
-    total = constant_of(combine([(_positive(weight), atoms.proper(form)) for (form, _), weight in weights]))
-    if total is None:
-        raise Rejected("the weighted facts do not add up to a constant")
-    strict = any(strict for (_, strict), _ in weights)
-    require(total < 0 or (total == 0 and strict), "the weighted facts do not contradict each other")
+        require(fact in facts or fact == supposed or bounds_node(atoms, fact), "a fact is not known here")
+        atoms.proper(fact[0])
+    require_contradiction(weights)
 
 
-def _bounds_node(atoms: Atoms, fact: Fact) -> bool:
-    """Whether the fact says that a maximum is at least one of its arguments."""
-    form, strict = fact
-    node = max(form, default=(0, 0))[0]
-    return not strict and minus(unit(node), form) in atoms.arguments.get(node, ())
-
-
-def _pruning(atoms: Atoms, facts: Facts, step: steps.Prune) -> Callable[[int, Arguments], Arguments]:
+def _pruning(atoms: Atoms, facts: Facts, step: steps.Prune | steps.Expand) -> Callable[[int, Arguments], Arguments]:
     for winner, loser, weights in step.orders:
         _refute(atoms, facts, weights, supposed=(minus(atoms.proper(loser), atoms.proper(winner)), True))
     drops = dict(step.drops)
@@ -95,6 +126,21 @@ def _pruning(atoms: Atoms, facts: Facts, step: steps.Prune) -> Callable[[int, Ar
     return edit
 
 
+def _merge(atoms: Atoms, goal: Goal, facts: Facts, step: steps.Merge) -> list[Obligation]:
+    require(facts.issuperset(step.facts), "merge: it rewrites a fact that is not known")
+    forms = [goal.form, *[atoms.proper(form) for form, _ in step.facts]]
+    equals = {atom: ((atoms.proper(form), positive(below)), proof) for atom, form, below, proof in step.equals}
+    require(all(type(atom) is int and ONE < atom < len(atoms.height) for atom in equals), "merge: not an atom")
+    merging, obligations = Merging(atoms), []
+    for atom in sorted({*atoms.nodes_under(forms), *equals}):
+        own = merging.rebuild(atom)
+        if atom in equals:
+            merging.images[atom], proof = equals[atom]
+            obligations.append((Goal(combine_scaled([(1, own), (-1, merging.images[atom])])[0], "=="), facts, proof))
+    form, *images = [merging.image(form)[0] for form in forms]
+    return [*obligations, (Goal(form, goal.sign), facts.union(zip(images, [s for _, s in step.facts])), step.then)]
+
+
 def _zero_one(atoms: Atoms, goal: Goal, facts: Facts, step: steps.ZeroOne) -> Iterator[Obligation]:
     leaves, gates, weights, orders = step.lattice
     require(goal.sign != ">" and len(orders) == len(step.proofs), "zero-one: a strict goal or a missing proof")
@@ -111,9 +157,4 @@ def _zero_one(atoms: Atoms, goal: Goal, facts: Facts, step: steps.ZeroOne) -> It
 
 
 def _require_multiple(goal: Goal, scale: int, total: Form) -> None:
-    require(times(_positive(scale), goal.form) == total, "the parts do not add up to the goal")
-
-
-def _positive(weight: int) -> int:
-    require(type(weight) is int and weight > 0, "a multiplier is not a positive integer")
-    return weight
+    require(times(positive(scale), goal.form) == total, "the parts do not add up to the goal")

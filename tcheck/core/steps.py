@@ -103,7 +103,63 @@ class Lemma(NamedTuple):
     proof: "Step"
 
 
-Step = Cancel | Refute | Both | Split | Prune | Flatten | Add | Sort | ZeroOne | Lemma
+class Expand(NamedTuple):
+    """Multiply out the sums of maxima in each node and in the goal, dropping dominated arguments on the way."""
+
+    orders: tuple[Order, ...]
+    drops: tuple[tuple[int, tuple[int, ...]], ...]
+    then: "Step"
+
+
+class Merge(NamedTuple):
+    """Rebuild the goal and the listed facts from the inside out, replacing some atoms by what they equal."""
+
+    equals: tuple[tuple[int, Form, int, "Step"], ...]  # an atom; a form, and its denominator; why they are equal
+    facts: tuple[Fact, ...]
+    then: "Step"
+
+
+class Instance(NamedTuple):
+    """The goal is a positive multiple of one that holds everywhere, with forms put for its variables."""
+
+    general: Form
+    values: tuple[tuple[int, Form], ...]
+    proof: "Step"
+
+
+class Bound(NamedTuple):
+    """The facts keep each variable in a range, and on that box a linear bound settles the goal."""
+
+
+Clause = tuple[int, ...]
+
+
+class Clauses(NamedTuple):
+    """Clauses over facts, numbered through the three lists. The last is empty."""
+
+    facts: tuple[Fact, ...]
+    premises: tuple[Clause, ...]
+    lemmas: tuple[tuple[Clause, tuple[int, ...]], ...]  # with multipliers that refute the opposites of its literals
+    resolvents: tuple[tuple[Clause, tuple[int, ...]], ...]  # with the earlier clauses that it follows from
+
+
+Step = (
+    Cancel
+    | Refute
+    | Both
+    | Split
+    | Prune
+    | Flatten
+    | Add
+    | Sort
+    | ZeroOne
+    | Lemma
+    | Expand
+    | Merge
+    | Instance
+    | Bound
+    | Clauses
+)
 
 
 class Proof(NamedTuple):

@@ -60,9 +60,15 @@ def _outline(atoms: Atoms, obligation: Obligation, title: str, depth: int) -> It
             done.append("merge nested maxima")
         elif isinstance(step, steps.Sort):
             done.append("by symmetry, let " + " >= ".join(_text(atoms, frozenset([(v, 1)])) for v in step.variables))
+        elif isinstance(step, steps.Expand):
+            done.append("write each side as one maximum")
+        elif isinstance(step, steps.Instance):
+            done.append(f"it holds with any values in place of {len(step.values)} of its terms")
+        elif isinstance(step, steps.Merge):
+            done.append(f"replace inner terms by what they are proved to equal ({len(step.equals)} of them)")
         elif not isinstance(step, steps.Prune | steps.Lemma):
             break
-        (obligation,) = following
+        obligation = following[-1]
     titles: list[str] = []
     match step:
         case steps.Cancel():
@@ -71,6 +77,10 @@ def _outline(atoms: Atoms, obligation: Obligation, title: str, depth: int) -> It
             done.append("linear inequalities settle it")
         case steps.ZeroOne():
             done.append(f"only max and min of {len(step.lattice.leaves)} terms, so the 0-1 principle settles it")
+        case steps.Bound():
+            done.append("a linear bound on each maximum, over this box, settles it")
+        case steps.Clauses():
+            done.append(f"linear contradictions ({len(step.lemmas)} of them) rule out every case")
         case steps.Both():
             titles = ["left >= right", "left <= right"]
         case steps.Add():

@@ -51,7 +51,7 @@ class Pieces:
         """The least of the pieces that stay above f on one of its convex cells is f there, and at most f elsewhere."""
         cells: list[tuple[Form, Region]] = []
         found: dict[Form, None] = {}
-        for active, region in cells_of(self.atoms, form, Region(self.clock.tick)):
+        for active, region in cells_of(self.atoms, form, Region(self.clock)):
             cells.append((active, region))
             found[active] = None
             watch(len(found), len(cells))

@@ -99,7 +99,7 @@ class _Hulls:
             [(a - b, (unit(atom), 1)) for atom, (a, b) in enumerate(zip(point, q), 1)] for q in points if q != point
         ]
         try:
-            Region(self.clock.tick).within([(combine_scaled(gap)[0], True) for gap in gaps])
+            Region(self.clock).within([(combine_scaled(gap)[0], True) for gap in gaps])
         except Empty:
             return False
         return True

@@ -15,6 +15,8 @@ from tcheck.proof_files.shapes import expect, list_of, number_of, position_in
 # A shape is a named kind, [shape] for a list, or (constructor, shape, ...) for a fixed sequence.
 _FACT = (tuple, "form", "flag")
 _WEIGHTS = [(tuple, _FACT, "integer")]
+_ORDERS = [(steps.Order, "form", "form", _WEIGHTS)]
+_DROPS = [(tuple, "atom", ["position"])]
 _LATTICE = (
     steps.Lattice,
     ["form"],
@@ -27,11 +29,22 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "refute": (steps.Refute, _WEIGHTS),
     "both": (steps.Both, "step", "step"),
     "split": (steps.Split, ["form"], ["step"]),
-    "prune": (steps.Prune, [(steps.Order, "form", "form", _WEIGHTS)], [(tuple, "atom", ["position"])], [_FACT], "step"),
+    "prune": (steps.Prune, _ORDERS, _DROPS, [_FACT], "step"),
     "flatten": (steps.Flatten, ["atom"], "step"),
     "add": (steps.Add, "integer", [(tuple, "integer", "form")], ["step"]),
     "sort": (steps.Sort, ["atom"], "step"),
     "zero-one": (steps.ZeroOne, "integer", _LATTICE, ["step"]),
+    "expand": (steps.Expand, _ORDERS, _DROPS, "step"),
+    "merge": (steps.Merge, [(tuple, "atom", "form", "integer", "step")], [_FACT], "step"),
+    "instance": (steps.Instance, "form", [(tuple, "atom", "form")], "step"),
+    "bound": (steps.Bound,),
+    "clauses": (
+        steps.Clauses,
+        [_FACT],
+        ["numbers"],
+        [(tuple, "numbers", ["integer"])],
+        [(tuple, "numbers", "numbers")],
+    ),
     "lemma": (steps.Lemma, (steps.Goal, "form", "sign"), [_FACT], "step"),
 }
 _NAMES = {shape[0]: name for name, shape in _STEPS.items()}
@@ -149,6 +162,9 @@ class _Reader:
                 return self.steps[position_in(value, len(self.steps), shape)]
             case "form":
                 return self._form(position_in(value, len(self.written_forms), shape))
+            case "numbers":
+                expect(all(type(item) is int for item in list_of(value)), "a literal or a hint is not an integer")
+                return tuple(value)
             case "position":
                 expect(type(value) is int and value >= 0, "a position is not a whole number")
             case _:

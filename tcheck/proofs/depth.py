@@ -168,7 +168,7 @@ def all_functions(networks_are_cpwl: Known, wang_sun: Known, any_maximum: Known)
     weights="dyadic",
     claim=MAIN,
     meaning="The main theorem needs no weights but integers and their halves, quarters and so on.",
-    remark="The chapter's list of gadget weights leaves out 2, which occurs as the coefficient of x5 and does no harm. Its "
+    remark="The chapter's list of gadget weights leaves out 2, the coefficient of x5, which does no harm. Its "
     "argument needs the earlier lemmas over Z[1/2], not only over R; here they are proved over every such ring. "
     "Its aside on a lower bound is not checked.",
 )

@@ -8,15 +8,21 @@ from tcheck.common.clock import Clock
 from tcheck.common.recursion import Recursive, unwound
 from tcheck.core import steps
 from tcheck.core.forms import Atoms, Form, constant_of, minus, times
-from tcheck.core.problem import Facts, case_facts, denial
+from tcheck.core.problem import Facts, case_facts, denial, descending
 from tcheck.core.steps import Fact, Goal, Step, Weights
 from tcheck.core.terms import COMPARE
 from tcheck.search.points import Evaluator, Refuted, Tester
 from tcheck.search.pruning import Pruner
 from tcheck.search.region import Empty, Region
-from tcheck.search.relaxation import MOST_NODES, relaxed_point, termwise_bound
 from tcheck.search.splitting import Splitter
+from tcheck.search.structure import symmetric_classes
+from tcheck.search.tasks import Attempt, Solving, Task
+from tcheck.search.termwise import termwise_bound
 
+FIRST_BUDGET = 4000  # ticks
+FEW_NODES = 12  # up to here, looking for symmetry costs more than it saves
+SYMMETRY_GAIN = 8  # sorted variables make this method likelier to finish, so it asks for less than it takes
+MOST_STORED = 3_000_000  # coefficients, about
 REMEMBERED = 12  # closed cases looked at for one goal
 
 
@@ -44,13 +50,10 @@ class CaseSearch:
     def __init__(self, atoms: Atoms, clock: Clock, tester: Tester) -> None:
         self.atoms, self.clock, self.tester = atoms, clock, tester
         self.splitter = Splitter(atoms)
-        self.outside_in = False
-        self.assumed: Facts = frozenset()
         self._closed: dict[Goal, list[Closed]] = defaultdict(list)
 
-    def run(self, goal: Goal, facts: Facts, outside_in: bool) -> Step:
-        self.outside_in, self.assumed = outside_in, facts
-        return unwound(self._enter(Case(goal, frozenset(), Region(self.clock.tick)), sorted(facts, key=hash))).proof
+    def run(self, goal: Goal, facts: Facts) -> Step:
+        return unwound(self._enter(Case(goal, frozenset(), Region(self.clock)), sorted(facts, key=hash))).proof
 
     def _enter(self, case: Case, added: Sequence[Fact]) -> Recursive[Closed]:
         """Close the case once these facts are added to it."""
@@ -65,6 +68,7 @@ class CaseSearch:
     def _prune(self, case: Case) -> Recursive[Closed]:
         pruner = Pruner(case.region)
         form, *images = self.atoms.rewrite([case.goal.form, *[form for form, _ in case.bent]], pruner)
+        self.clock.spend(pruner.work)
         if not pruner.drops:
             return (yield from self._recall(case))
         changed = {(new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old}
@@ -92,74 +96,63 @@ class CaseSearch:
     def _advance(self, case: Case) -> Recursive[Closed]:
         form, sign = case.goal
         tops = self.atoms.nodes_in([form])
-        if sign == "==" and (self.outside_in or not tops):
+        if sign == "==" and not tops:
             above = yield self._recall(case._replace(goal=Goal(form, ">=")))
             below = yield self._recall(case._replace(goal=Goal(times(-1, form), ">=")))
             return Closed(steps.Both(above.proof, below.proof), above.needs | below.needs)
-        try:
-            if not tops:
-                return (yield from self._advance_linear(case))
-            convex = all(value > 0 for atom, value in form if atom in tops)
-            if sign != "==" and (self.outside_in or convex):
-                self._relax(case, case.region.within(denial(case.goal)))
+        if tops:
+            if sign != "==" and (weights := termwise_bound(self.atoms, *denial(case.goal))):
+                return _refutation(weights, case.facts)
+            return (yield from self._split(case, form))
+        try:  # only points that deny the goal matter, and one that fits the facts refutes it
+            region = case.region.within(denial(case.goal).difference(case.region.facts))
+            point = region.point()
         except Empty as empty:
             return _refutation(empty.weights, case.facts)
-        if self.outside_in:
-            return (yield from self._split(case, self.splitter.outermost([times(-1, form)]), try_termwise=True))
-        return (yield from self._split(case, self.splitter.innermost(form, case.involved)))
-
-    def _advance_linear(self, case: Case) -> Recursive[Closed]:
-        """The goal is linear: only points that deny it matter, and one that fits the facts refutes it."""
-        region = case.region.within(denial(case.goal).difference(case.region.facts))
-        if case.bent:
-            self._relax(case, region)
-        point = region.point()
+        if not case.bent:
+            raise Refuted(point)
+        self.tester.test(point)
         values = Evaluator(self.atoms, [form for form, _ in case.bent])(point)
         broken = [form for (form, strict), value in zip(case.bent, values) if value < strict]
-        if not broken:
-            self.tester.test(point)
-            if not case.bent:
-                raise Refuted(point)
-            broken = [form for form, _ in case.bent]
-        case = case._replace(region=region)
-        form = min(broken, key=len)
-        if self.outside_in:
-            return (yield from self._split(case, self.splitter.outermost([form])))
-        return (yield from self._split(case, self.splitter.innermost(form, case.involved)))
+        return (yield from self._split(case._replace(region=region), min(broken or [f for f, _ in case.bent], key=len)))
 
-    def _relax(self, case: Case, region: Region) -> None:
-        nodes = self.atoms.nodes_under([case.goal.form, *[form for form, _ in case.bent]])
-        if len(nodes) <= MOST_NODES:
-            strict_in = denial(case.goal) | (self.assumed & case.facts)
-            self.tester.test(relaxed_point(self.atoms, region, nodes, strict_in))
-
-    def _split(self, case: Case, forms: tuple[Form, ...], try_termwise: bool = False) -> Recursive[Closed]:
-        case = case._replace(involved=case.involved.union([atom for atom, _ in minus(forms[0], forms[1])]))
+    def _split(self, case: Case, form: Form) -> Recursive[Closed]:
+        forms = self.splitter.innermost(form, case.involved)
+        case = case._replace(involved=case.involved.union([atom for atom, _ in minus(*forms)]))
         proofs: list[Step] = []
         needs: Facts = frozenset()
         for position in range(len(forms)):
-            added = case_facts(forms, position)
-            closed = self._close_termwise(case.goal, forms, position, added) if try_termwise else None
-            if closed is None:
-                closed = yield self._enter(case, added)
+            closed = yield self._enter(case, case_facts(forms, position))
             if closed.needs <= case.facts:  # the split played no part
                 return closed
             proofs.append(closed.proof)
             needs |= closed.needs & case.facts
         return Closed(steps.Split(forms, tuple(proofs)), needs)
 
-    def _close_termwise(self, goal: Goal, forms: tuple[Form, ...], position: int, added: list[Fact]) -> Closed | None:
-        """Put the largest argument for its maximum and guess the rest, which spares a wide split its tableaus."""
-        winner, node = forms[position], max(self.atoms.maximum(frozenset(forms)))[0]
-        (form,) = self.atoms.rewrite([goal.form], replaced={node: frozenset([winner])})
-        (denied,) = denial(Goal(form, goal.sign))
-        if (weights := termwise_bound(self.atoms, denied)) is None:
-            return None
-        losers = forms[:position] + forms[position + 1 :]
-        orders = [steps.Order(winner, loser, ((f, 1), ((times(-1, f[0]), True), 1))) for loser, f in zip(losers, added)]
-        step = steps.Prune(tuple(orders), ((node, tuple(range(len(orders)))),), (), steps.Refute(weights))
-        return Closed(step, frozenset(added))
-
 
 def _refutation(weights: Weights, facts: Facts) -> Closed:
     return Closed(steps.Refute(weights), facts.intersection([fact for fact, _ in weights]))
+
+
+def by_cases(solver: Solving, task: Task, tester: Tester) -> Attempt:
+    """With the symmetric variables sorted. It gives up only when its cases take too much memory."""
+    atoms, clock, (goal, facts, *_) = solver.atoms, solver.clock, task
+    budget = FIRST_BUDGET + tester.size
+    yield tester.cost
+    classes = symmetric_classes(atoms, goal, facts) if len(tester.evaluate.nodes) > FEW_NODES else []
+    search, ordered = CaseSearch(atoms, clock, tester), facts.union(*map(descending, classes))
+    proof, stored = None, 0
+    while proof is None:
+        yield budget // (SYMMETRY_GAIN if classes else 1)
+        first = len(atoms.height)
+        with clock.attempt(budget):
+            proof = search.run(goal, ordered)
+        stored += sum(len(arg) + 4 for node in range(first, len(atoms.height)) for arg in atoms.arguments.get(node, ()))
+        if proof is None and stored + budget // 4 > MOST_STORED:
+            return None
+        stored += budget // 4
+        yield -budget // 2 if classes and proof is None else 0
+        budget = budget * 3 // 2
+    for variables in reversed(classes):
+        proof = steps.Sort(variables, proof)
+    return proof

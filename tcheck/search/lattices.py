@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import lcm
 
-from tcheck.core.forms import ONE, Form, Scaled, combine_scaled, times, unit
-from tcheck.core.steps import Lattice
+from tcheck.core import steps
+from tcheck.core.forms import ONE, Form, Scaled, combine, combine_scaled, minus, times, unit
+from tcheck.core.lattice import bad_vector, wires_of
+from tcheck.core.steps import Goal, Lattice
 from tcheck.core.terms import Rational, Relation, Term, linear, subterms
+from tcheck.search.points import Refuted, Tester
+from tcheck.search.tasks import Attempt, Solving, Task
 
 MOST_LEAVES = 30
+FEW_LEAVES = 4  # up to here cases are as quick, and explain more
+VECTORS_IN_A_TICK = 60_000  # of one gate
 
 
 def lattice_of(
@@ -22,10 +28,14 @@ def lattice_of(
     tops, constant = top_terms(linear([(side, relation.left), (-side, relation.right)]))
     roots = [*tops, *[term for pair in orders for term in pair]]
     gates, leaves, pending = set(), {}, list(roots)
+    seen = set()
     while pending:
         term = pending.pop()
         if term.kind in ("variable", "sum"):
             leaves[term] = combine_scaled([(1, normal[term])])
+            seen.add(leaves[term])
+            if len(seen) > MOST_LEAVES:
+                return None
         elif term not in gates:
             gates.add(term)
             pending += term.args
@@ -61,3 +71,36 @@ def top_terms(total: Term) -> tuple[dict[Term, Rational], Rational]:
             for inner, arg in zip(term.weights, term.args):
                 weights[arg] += inner if weight == 1 else weight * inner
     return {term: weight for term, weight in weights.items() if weight}, constant
+
+
+def by_zero_one(solver: Solving, task: Task, tester: Tester) -> Attempt:
+    """For a sum of pure max/min terms, with the assumed orders between such terms."""
+    goal, atoms = task.goal, solver.atoms
+    lattice = lattice_of(task.relation, task.orders, solver.normal) if task.relation and goal.sign != ">" else None
+    if lattice is None or len(lattice.leaves) <= FEW_LEAVES:
+        return None
+    passes = len(lattice.gates) + len(lattice.weights) + 4 * len(lattice.orders)
+    cost = (passes << len(lattice.leaves)) // VECTORS_IN_A_TICK
+    yield cost
+    vector = bad_vector(lattice, goal.sign == "==", solver.clock.look)
+    solver.clock.spend(cost)
+    if vector is not None:
+        high = [leaf for position, leaf in enumerate(lattice.leaves) if vector >> position & 1]
+        tester.test({**{atom: 1 for leaf in high for atom, _ in leaf}, ONE: 1})
+        return None
+    wires = wires_of(lattice, atoms)
+    total = combine([(weight, wires[wire]) for wire, weight in lattice.weights])
+    scale = max(total, default=(ONE, 0))[1] // max(goal.form, default=(ONE, 1))[1]
+    if scale <= 0 or total != times(scale, goal.form):
+        return None
+    proofs = []
+    for high_wire, low_wire in lattice.orders:
+        order = Task(Goal(minus(wires[high_wire], wires[low_wire]), ">="), task.facts)
+        try:
+            proof = yield from solver.attempt(order)
+        except Refuted:
+            return None
+        if proof is None:
+            return None
+        proofs.append(proof)
+    return steps.ZeroOne(scale, lattice, tuple(proofs))

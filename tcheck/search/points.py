@@ -1,15 +1,18 @@
 """Trying points: a quick way to a counterexample, and never to a proof."""
 
-import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from math import gcd
+from math import gcd, lcm
 
+from tcheck.common.clock import Clock
 from tcheck.core.forms import ONE, Atoms, Form
 from tcheck.core.problem import Facts
 from tcheck.core.steps import Goal
 from tcheck.core.terms import COMPARE
 from tcheck.search.region import Ray
+
+STEPS_IN_A_TICK = 40  # multiplications
+SIMPLIFYING_STEPS = 150_000
 
 
 class Refuted(Exception):
@@ -31,6 +34,11 @@ class Evaluator:
         self.size = len(self.nodes) + sum(map(len, arguments)) + sum(map(len, forms))
 
     def __call__(self, point: Ray) -> list[int]:
+        values = self.values(point)
+        return [sum([weight * values[atom] for atom, weight in form]) for form in self.forms]
+
+    def values(self, point: Ray) -> Ray:
+        """Of all the atoms."""
         values = {atom: point.get(atom, 0) for atom in (ONE, *self.variables)}
         known: dict[Form, int] = {}
         for node in self.nodes:
@@ -38,20 +46,21 @@ class Evaluator:
             for arg in args.difference(known):
                 known[arg] = sum([weight * values[atom] for atom, weight in arg])
             values[node] = max(map(known.__getitem__, args))
-        return [sum([weight * values[atom] for atom, weight in form]) for form in self.forms]
+        return values
 
 
 class Tester:
     """Tells whether a point refutes one goal under some facts."""
 
-    def __init__(self, atoms: Atoms, goal: Goal, facts: Facts) -> None:
-        self.atoms, self.sign = atoms, goal.sign
+    def __init__(self, atoms: Atoms, clock: Clock, goal: Goal, facts: Facts) -> None:
+        self.clock, self.sign = clock, goal.sign
         self.strict = [strict for _, strict in facts]
         self.evaluate = Evaluator(atoms, [goal.form, *[form for form, _ in facts]])
-        self.variables, self.size = self.evaluate.variables, self.evaluate.size
+        self.variables, self.size = self.evaluate.variables, self.evaluate.size + 1
+        self.cost = 1 + self.size // STEPS_IN_A_TICK  # of one test
 
     def refutes(self, point: Ray) -> bool:
-        self.atoms.tick()
+        self.clock.spend(self.cost)
         value, *assumed = self.evaluate(point)
         return not COMPARE[self.sign](value, 0) and all(v >= strict for v, strict in zip(assumed, self.strict))
 
@@ -59,17 +68,10 @@ class Tester:
         if self.refutes(point):
             raise Refuted(point)
 
-    def sample(self, count: int, seed: int) -> None:
-        choose = random.Random(seed)
-        for trial in range(count):
-            reach = (2, 9, 5, 100, 30, 10**4)[trial % 6]
-            point = {atom: choose.randint(-reach, reach) for atom in self.variables}
-            self.test({**point, ONE: 1 if trial % 12 < 8 else reach})
-
     def simplest(self, point: Ray) -> Ray:
         """A counterexample near this one that is easier to check by eye."""
         point = {atom: point.get(atom, 0) for atom in (ONE, *self.variables)}
-        trials = max(6, 150_000 // (self.size + len(point) + 20))
+        trials = max(6, SIMPLIFYING_STEPS // (self.size + len(point) + 20))
         point = next(filter(self.refutes, _rescaled(point)))
         improved = True
         while improved:
@@ -102,3 +104,14 @@ def _simpler(value: Fraction) -> list[Fraction]:
     integers = {0, 1, -1, 2, -2, 3, -3, whole, whole + 1, whole // 2, whole // 10, whole // 1000}
     nearby = {value.limit_denominator(limit) for limit in (2, 4, 10, 100, 10**4, 10**7)}
     return sorted([other for other in {*map(Fraction, integers), *nearby} if cost(other) < cost(value)], key=cost)
+
+
+def joined(base: Ray, other: Ray, variables: Iterable[int]) -> Ray:
+    """The base, with these variables as they are at the other point."""
+    point = {atom: value * other[ONE] for atom, value in base.items()}
+    return point | {atom: other.get(atom, 0) * base[ONE] for atom in variables}
+
+
+def ray_of(values: Mapping[int, Fraction]) -> Ray:
+    common = lcm(*[value.denominator for value in values.values()])
+    return {atom: value.numerator * (common // value.denominator) for atom, value in values.items()} | {ONE: common}

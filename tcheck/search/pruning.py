@@ -14,6 +14,7 @@ class Pruner:
     def __init__(self, region: Region) -> None:
         self.region = region
         self.orders: list[Order] = []
+        self.work = 0  # in ticks, beyond those of the region
         self.drops: dict[int, tuple[int, ...]] = {}
         self._profile = region.profiler()
         self._free: dict[Form, Form] = {}
@@ -25,9 +26,11 @@ class Pruner:
     def __call__(self, node: int, args: Arguments) -> Arguments:
         # Two arguments are comparable only if they agree in each direction that the region leaves free.
         free = self._free
+        self.work += 1 + len(args) // 4
         for arg in args.difference(free):
             free[arg], self._values[arg] = self._profile(arg)
             self._rank[arg] = -sum(self._values[arg])
+            self.work += len(arg) * len(self._values[arg]) // 16
         if len(set(map(free.__getitem__, args))) == len(args):
             return args
         rivals = defaultdict(list)
@@ -65,7 +68,7 @@ class Pruner:
         beaten, values = self._beaten_by[loser], self._values
         for rival in rivals:
             if rival not in beaten and rival not in safe and all(map(ge, values[rival], values[loser])):
-                self.region.tick()
+                self.region.clock.tick()
                 if (weights := self.region.proves(minus(rival, loser))) is not None:
                     beaten[rival] = len(self.orders)
                     self.orders.append(Order(rival, loser, weights))

@@ -7,12 +7,15 @@ solution always lies in the closure of the region, so each question starts from 
 from collections.abc import Callable, Iterable
 from math import gcd, lcm
 
+from tcheck.common.clock import Clock
 from tcheck.core.forms import ONE, Form, times
 from tcheck.core.steps import Fact, Weights
 
 # Atoms have numbers above ONE; the slack of the i-th fact is the unknown -1 - i.
 Row = tuple[int, dict[int, int]]  # a positive denominator, and coefficients of the non-basic unknowns
 Ray = dict[int, int]  # homogeneous coordinates: each atom's value is its entry over the entry of ONE
+
+ENTRIES_IN_A_TICK = 30
 
 
 class Empty(Exception):
@@ -25,8 +28,8 @@ def value_at(form: Form, ray: Ray) -> int:
 
 
 class Region:
-    def __init__(self, tick: Callable[[], None]) -> None:
-        self.tick = tick
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
         self.facts: list[Fact] = []
         self.atoms = {ONE}
         self._solved: dict[int, Row] = {}  # basic atoms
@@ -34,7 +37,7 @@ class Region:
 
     def within(self, facts: Iterable[Fact]) -> "Region":
         """The part of the region where the facts hold. Raises Empty if there is none."""
-        part = Region(self.tick)
+        part = Region(self.clock)
         part.facts, part.atoms = self.facts.copy(), self.atoms.copy()
         part._solved, part._slacks = self._solved.copy(), self._slacks.copy()
         for fact in facts:
@@ -88,7 +91,7 @@ class Region:
         return profile
 
     def _add(self, fact: Fact) -> None:
-        self.tick()
+        self.clock.tick()
         row, rising = self._raise(self._express(fact[0]))
         value = row[1].get(ONE, 0)
         thin = rising is None and value <= 0
@@ -142,8 +145,8 @@ class Region:
         return leaving
 
     def _pivot(self, leaving: int, entering: int) -> Row:
-        self.tick()
         below, entries = self._slacks.pop(leaving)
+        self.clock.spend(1 + len(entries) * (len(self._solved) + len(self._slacks)) // ENTRIES_IN_A_TICK)
         sign = 1 if entries[entering] > 0 else -1
         solution = {unknown: -sign * entry for unknown, entry in entries.items() if unknown != entering}
         solution[leaving] = sign * below

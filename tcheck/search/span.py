@@ -7,7 +7,7 @@ from math import gcd, lcm
 
 from tcheck.candidates import Argument, Combination, Obstruction
 from tcheck.common.clock import Clock
-from tcheck.core.forms import ONE, Atoms, times
+from tcheck.core.forms import ONE, Atoms, minus, times
 from tcheck.core.terms import Claim, Relation, Term, linear
 from tcheck.search.engine import candidate_for
 from tcheck.search.linear_algebra import solve
@@ -36,6 +36,13 @@ def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combina
         drawn = [[choose.randint(low, high) for _ in atoms.variables] for _ in range(len(generators) + 8)]
         for values in sorted(drawn, key=lambda values: sum(map(abs, values))):
             add(dict(zip(atoms.variables, map(Fraction, values))))
+    names = {atom: name for name, atom in atoms.variables.items()}
+    for node in [node for node in evaluate.nodes if not atoms.inner[node]][: 2 * len(generators)]:
+        gap = minus(*sorted(atoms.arguments[node], key=sorted)[:2])  # a point on each hinge tells the hinges apart
+        point = {atom: Fraction(choose.randint(-9, 9)) for atom in names} | {ONE: Fraction(1)}
+        moved, weight = max(gap)
+        point[moved] -= Fraction(sum(value * point[atom] for atom, value in gap), weight) if moved != ONE else 0
+        add({name: point[atom] for atom, name in names.items()})
     while (coefficients := solve(rows)) is not None:
         found = candidate_for(Claim((Relation(target, "==", linear(list(zip(coefficients, generators)))),)), clock)
         if isinstance(found, Argument):

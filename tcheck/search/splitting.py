@@ -1,7 +1,6 @@
 """Chooses what to split on. Any choice is correct; a good one makes terms cancel."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from itertools import combinations
 from math import gcd
 
@@ -63,16 +62,6 @@ class Splitter:
             return not shared, scores[wall] / NEW_VARIABLE_COST ** min(new, 6) / len(wall), hash(wall)
 
         return pairs[max(scores, key=merit)]
-
-    def outermost(self, forms: Sequence[Form]) -> tuple[Form, ...]:
-        """The arguments of a maximum that these forms, all said to be positive, would like to be large.
-
-        Linear programming bounds a maximum from below for nothing; only an upper bound needs cases.
-        """
-        arguments, height = self.atoms.arguments, self.atoms.height
-        present = [(value > 0, atom) for form in forms for atom, value in form if atom in arguments]
-        _, node = max(present, key=lambda pair: (pair[0], height[pair[1]], -len(arguments[pair[1]]), pair[1]))
-        return tuple(sorted(arguments[node], key=len))
 
     def _terms_above(self, form: Form, nodes: list[int]) -> dict[int, int]:
         terms: dict[int, int] = defaultdict(int)

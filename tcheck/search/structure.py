@@ -1,4 +1,4 @@
-"""Looks at the shape of a goal: independent parts, symmetric variables, and terms that stand out."""
+"""Looks at the shape of a goal: nested maxima, independent parts, and symmetric variables."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -30,7 +30,10 @@ def flattenable(atoms: Atoms, form: Form) -> dict[int, Arguments]:
 
 
 def independent_parts(atoms: Atoms, form: Form, facts: Facts) -> list[tuple[Form, Facts]]:
-    """The form without its constant, cut into parts that share no variable, each with the facts about it."""
+    """The form without its constant, and the facts, cut into parts that share no variable.
+
+    Facts that the form has nothing to do with come with the form zero.
+    """
     leader: dict[int, int] = {}
 
     def find(atom: int) -> int:
@@ -53,7 +56,7 @@ def independent_parts(atoms: Atoms, form: Form, facts: Facts) -> list[tuple[Form
             parts[find(pair[0])].append(pair)
     for known in facts:
         about[find(max(known[0], default=(ONE, 0))[0])].append(known)
-    return [(frozenset(pairs), frozenset(about[root])) for root, pairs in sorted(parts.items())]
+    return [(frozenset(parts[root]), frozenset(about[root])) for root in sorted({*parts, *about})]
 
 
 def symmetric_classes(atoms: Atoms, goal: Goal, facts: Facts) -> list[tuple[int, ...]]:
@@ -92,19 +95,3 @@ def _likely_classes(atoms: Atoms, form: Form, group: list[int]) -> list[tuple[in
         if misses > MOST_MISSES:
             break
     return [tuple(found) for found in classes if len(found) > 1]
-
-
-def stray_terms(atoms: Atoms, form: Form) -> list[int]:
-    """In a long sum, the few nested terms whose shape no other term has."""
-    tops = atoms.nodes_in([form])
-    if len(tops) < 20:
-        return []
-    shapes: dict[int, int] = {ONE: 1}
-    for node in atoms.nodes_under([form]):
-        outlines = [sorted([(shapes.get(atom, 0), value) for atom, value in arg]) for arg in atoms.arguments[node]]
-        shapes[node] = hash(tuple(map(tuple, sorted(outlines))))
-    counts = Counter([shapes[node] for node in tops])
-    strays = [
-        node for node in tops if counts[shapes[node]] == 1 and atoms.inner[node] and len(atoms.arguments[node]) <= 8
-    ]
-    return sorted(strays, key=lambda node: -atoms.height[node])[:3] if len(tops) > 3 * len(strays) else []

@@ -30,7 +30,7 @@ def draw(title: Sequence[Line], term: Term, names: Sequence[str], low: Fraction,
         for sign, end in ((1, low), (-1, high))
     ]
     pieces: dict[Form, list[list[Corner]]] = {}
-    for piece, cell in cells_of(atoms, form, Region(clock.tick).within([(wall, True) for wall in walls])):
+    for piece, cell in cells_of(atoms, form, Region(clock).within([(wall, True) for wall in walls])):
         polygon = [(low, low), (high, low), (high, high), (low, high)]
         for wall, _ in cell.facts:
             polygon = _clipped(polygon, *[dict(wall).get(atom, 0) for atom in (x, y, ONE)])

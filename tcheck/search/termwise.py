@@ -1,4 +1,4 @@
-"""Closes a case by linear reasoning alone, knowing of each maximum only that it is at least its arguments."""
+"""A guess at a proof that knows of each maximum only that it is at least its arguments."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -7,31 +7,12 @@ from heapq import heapify, heappop, heappush
 from math import lcm
 
 from tcheck.core.forms import ONE, Atoms, Form, minus, unit
-from tcheck.core.problem import Facts
 from tcheck.core.steps import Fact, Weights
 from tcheck.core.terms import Rational
-from tcheck.search.region import Ray, Region, value_at
-
-MOST_NODES = 400  # beyond this the tableau costs more than the cases it saves
-
-
-def relaxed_point(atoms: Atoms, region: Region, nodes: list[int], strict_in: Facts) -> Ray:
-    """A point of the region at which no node is below an argument. Raises Empty if there is none."""
-    while True:
-        point = region.point(strict_in)
-        broken = []
-        for node in nodes:
-            if node not in region.atoms:
-                point[node] = max(value_at(arg, point) for arg in atoms.arguments[node])
-            else:
-                broken += [_bound(node, a) for a in atoms.arguments[node] if value_at(a, point) > point.get(node, 0)]
-        if not broken:
-            return point
-        region = region.within(broken)
 
 
 def termwise_bound(atoms: Atoms, denied: Fact) -> Weights | None:
-    """A guess that needs no tableau: from the outside in, bound each maximum by one argument or by their mean."""
+    """From the outside in, bound each maximum by one argument or by their mean."""
     for choose, way in ((_most_cancelling, -1), (_most_cancelling, 1), (lambda args, _: args, 1)):
         weights: list[tuple[Fact, Rational]] = [(denied, 1)]
         rest: dict[int, Rational] = defaultdict(int, {atom: -value for atom, value in denied[0]})

@@ -1,0 +1,160 @@
+"""Families of claims from other trades, and disguises for any claim. Each is seeded by its size."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, permutations, product
+
+from benchmarks import families
+
+Layer = list[tuple[list[int], int]]  # for each neuron, its weights and its bias
+
+
+def _call(name: str, args: Iterable[str]) -> str:
+    return f"{name}({', '.join(args)})"
+
+
+def _linear(weights: Sequence[int], names: Sequence[str], bias: int) -> str:
+    return " + ".join([*[f"({weight})*{name}" for weight, name in zip(weights, names)], f"({bias})"])
+
+
+def _layers(width: int, inputs: int = 4) -> list[Layer]:
+    choose = random.Random(width)
+    shapes = [(inputs, width), (width, width), (width, 1)]
+    return [
+        [([choose.randint(-9, 9) for _ in range(fan_in)], choose.randint(-9, 9)) for _ in range(fan_out)]
+        for fan_in, fan_out in shapes
+    ]
+
+
+def _network(name: str, layers: Sequence[Layer], stem: str = "x") -> list[str]:
+    names, lines = [f"{stem}{i}" for i in range(len(layers[0][0][0]))], []
+    for depth, layer in enumerate(layers[:-1]):
+        lines += [f"{name}{depth}_{i} := relu({_linear(row, names, bias)})" for i, (row, bias) in enumerate(layer)]
+        names = [f"{name}{depth}_{i}" for i in range(len(layer))]
+    ((row, bias),) = layers[-1]
+    return [*lines, f"{name} := {_linear(row, names, bias)}"]
+
+
+def bound(width: int, percent: int = 120) -> str:
+    """A network on a box, against a share of its largest value on a grid."""
+    layers = _layers(width)
+
+    def value(point: Sequence[float]) -> float:
+        for layer in layers:
+            sums = [sum(w * x for w, x in zip(row, point)) + bias for row, bias in layer]
+            point = [max(total, 0) for total in sums]
+        return sums[0]
+
+    values = list(map(value, product((-1, -0.5, 0, 0.5, 1), repeat=4)))
+    level = min(values) + (max(values) - min(values)) * percent / 100
+    return "\n".join([*_network("f", layers), *[f"assume -1 <= x{i} <= 1" for i in range(4)], f"f <= {level:.0f}"])
+
+
+def congruent(width: int) -> str:
+    lines = [*_network("f", _layers(width)), *_network("g", _layers(width), "y")]
+    return "\n".join([*lines, *[f"assume x{i} == y{i}" for i in range(4)], "f == g"])
+
+
+def monotone(width: int) -> str:
+    layers = [[(list(map(abs, row)), bias) for row, bias in layer] for layer in _layers(width, 3)]
+    lines = [*_network("f", layers), *_network("g", layers, "y")]
+    return "\n".join([*lines, *[f"assume x{i} <= y{i}" for i in range(3)], "f <= g"])
+
+
+def flow_shop(n: int) -> str:
+    """The time for n jobs on n machines is the same backwards."""
+    lines = []
+    for name, order in (("a", range(n)), ("b", range(n - 1, -1, -1))):
+        for (i, job), (j, machine) in product(enumerate(order), repeat=2):
+            earlier = [f"{name}{i - 1}_{j}"] * (i > 0) + [f"{name}{i}_{j - 1}"] * (j > 0)
+            lines.append(f"{name}{i}_{j} := {_call('max', earlier * 2) if earlier else 0} + p{job}_{machine}")
+    return "\n".join([*lines, f"a{n - 1}_{n - 1} == b{n - 1}_{n - 1}"])
+
+
+def paths(n: int) -> str:
+    """Floyd and Warshall's distance, against the shortest of all paths."""
+    pairs = list(permutations(range(n), 2))
+    lines = [f"assume w{i}_{j} >= 0" for i, j in pairs] + [f"d0_{i}_{j} := w{i}_{j}" for i, j in pairs]
+    for k, (i, j) in product(range(n), pairs):
+        through = "" if k in (i, j) else f", d{k}_{i}_{k} + d{k}_{k}_{j}"
+        lines.append(f"d{k + 1}_{i}_{j} := min(d{k}_{i}_{j}, d{k}_{i}_{j}{through})")
+    routes = [(0, *stops, 1) for length in range(n - 1) for stops in permutations(range(2, n), length)]
+    lengths = [" + ".join(f"w{i}_{j}" for i, j in zip(route, route[1:])) for route in routes]
+    return "\n".join([*lines, f"d{n}_0_1 == {_call('min', lengths)}"])
+
+
+def matching(n: int) -> str:
+    """The best assignment by dynamic programming, against the best of all permutations."""
+    lines = ["s := 0"]
+    for size in range(1, n + 1):
+        for used in combinations(range(n), size):
+            options = [f"s{''.join(str(k) for k in used if k != j)} + c{size}_{j}" for j in used]
+            lines.append(f"s{''.join(map(str, used))} := {_call('max', options * 2)}")
+    totals = [" + ".join(f"c{i}_{j}" for i, j in enumerate(order, 1)) for order in permutations(range(n))]
+    return "\n".join([*lines, f"s{''.join(map(str, range(n)))} == {_call('max', totals)}"])
+
+
+def rewritten(depth: int) -> str:
+    """Two trees that differ by a local identity at each node."""
+    choose = random.Random(depth)
+    lines: list[str] = []
+
+    def grow(level: int) -> tuple[str, str]:
+        if not level:
+            form = _linear([choose.randint(-2, 2) for _ in range(4)], "wxyz", choose.randint(-3, 3))
+            sides = form, form
+        else:
+            (a, p), (b, q), (c, r) = grow(level - 1), grow(level - 1), grow(0)
+            rules = [
+                (f"min({a}, max({b}, {c}))", f"max(min({p}, {q}), min({p}, {r}))"),
+                (f"max({a}, {b}) - {c}", f"({p} + {q} + abs({p} - {q}))/2 - {r}"),
+                (f"abs({a} - {b}) + {c}", f"max({p} + {r}, {q} + {r}) - min({p}, {q})"),
+            ]
+            sides = choose.choice(rules)
+        lines.extend([f"t{len(lines) + place} := {side}" for place, side in enumerate(sides)])
+        return f"t{len(lines) - 2}", f"t{len(lines) - 1}"
+
+    claim = " == ".join(grow(depth))
+    return "\n".join([*lines, claim])
+
+
+def box_sum(n: int) -> str:
+    lines = [f"assume 0 <= x{i} <= 1" for i in range(n)]
+    return "\n".join([*lines, " + ".join(f"relu(x{i})" for i in range(n)) + f" <= {n}"])
+
+
+def false_definitions(n: int) -> str:
+    lines = [f"h{i} := relu(x{i} - {i % 7}) + max(x{i}, x{(i + 1) % n})" for i in range(n)]
+    return "\n".join([*lines, " + ".join(f"h{i}" for i in range(n)) + " >= 0"])
+
+
+def chain(n: int) -> str:
+    return f"assume 0 <= {' <= '.join(f'x{i}' for i in range(1, n + 1))}\nrelu(x2) == x2"
+
+
+def wrapped(text: str) -> str:
+    """An equation with both sides inside one more relu."""
+    *lines, claim = text.splitlines()
+    return "\n".join([*lines, " == ".join(f"relu(({side}) - y0)" for side in claim.split("=="))])
+
+
+FAMILIES: dict[str, Callable[[int], str]] = {
+    "bound": bound,
+    "false-bound": lambda width: bound(width, 99),
+    "congruent": congruent,
+    "monotone": monotone,
+    "flow-shop": flow_shop,
+    "paths": paths,
+    "matching": matching,
+    "rewritten": rewritten,
+    "box-sum": box_sum,
+    "false-definitions": false_definitions,
+    "chain": chain,
+    "median-wrapped": lambda n: wrapped(families.median(n)),
+    "inclusion-exclusion-wrapped": lambda n: wrapped(families.inclusion_exclusion(n)),
+}
+CORPUS = [
+    "bound:8,14", "false-bound:14", "congruent:16", "monotone:6", "flow-shop:5,7", "paths:5", "matching:4,5",
+    "rewritten:4,5", "median-wrapped:9", "inclusion-exclusion-wrapped:7",
+]  # fmt: skip
+GROWTH = ["box-sum:300,3000", "false-definitions:300,3000", "chain:23,26,29,60"]
