@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tcheck.api.chapter import claim, corollary, graph, lemma, proposition, remark, run_all, theorem
     from tcheck.api.claims import prove
     from tcheck.api.exercises import exercise
-    from tcheck.api.networks import load_network, network
+    from tcheck.api.networks import load_network, network, network_from_numpy
     from tcheck.api.pictures import plot_counterexample, plot_depth, plot_network, plot_polytopes, plot_regions
     from tcheck.api.proof_files import recheck
     from tcheck.api.reports import report
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Eq", "InputError", "Max", "Min", "certificate", "claim", "corollary", "exercise", "graph", "lemma",
-    "load_network", "network", "plot_counterexample", "plot_depth", "plot_network", "plot_polytopes", "plot_regions",
+    "load_network", "network", "network_from_numpy",
+    "plot_counterexample", "plot_depth", "plot_network", "plot_polytopes", "plot_regions",
     "proposition", "prove", "recheck", "relu", "remark", "report", "run_all", "span", "theorem",
 ]  # fmt: skip
 
@@ -31,7 +32,7 @@ _HOMES = {
     "api.chapter": "claim corollary graph lemma proposition remark run_all theorem",
     "api.claims": "prove",
     "api.exercises": "exercise",
-    "api.networks": "load_network network",
+    "api.networks": "load_network network network_from_numpy",
     "api.pictures": "plot_counterexample plot_depth plot_network plot_polytopes plot_regions",
     "api.proof_files": "recheck",
     "api.reports": "report",

@@ -1,11 +1,11 @@
 """What a search offers to the gate. None of it is believed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from tcheck.core.steps import Proof
-from tcheck.core.terms import Point
+from tcheck.core.terms import Point, Relation, Term
 
 
 class Argument(NamedTuple):
@@ -13,6 +13,14 @@ class Argument(NamedTuple):
 
     proof: Proof
     witness: Point  # at which the assumptions hold
+
+
+class Induction(NamedTuple):
+    """For a claim about all n."""
+
+    invariant: tuple[Relation, ...]
+    stand_ins: Mapping[Term, str]
+    proofs: Sequence[Proof]
 
 
 class Objection(NamedTuple):

@@ -9,10 +9,10 @@ from tcheck.candidates import Argument, Combination
 from tcheck.common.clock import Clock, OutOfRoom, OutOfTime
 from tcheck.common.errors import InputError, shortened
 from tcheck.core.certificates import Pair
-from tcheck.core.terms import Claim, Term
+from tcheck.core.terms import Claim, Relation, Term
 from tcheck.printing.formulas import variables_of
 from tcheck.reading.symmetric import symmetrised
-from tcheck.reading.written import Written
+from tcheck.reading.written import Duty, Written
 from tcheck.records import OUT_OF_TIME, CertificateVerdict, Outcome, Point, SpanVerdict, Verdict, WeightedPoint
 from tcheck.search.engine import Contradictory, candidate_for
 
@@ -28,6 +28,7 @@ def outcome_of(claim: Claim, clock: Clock) -> Outcome:
 def verdict_on(written: Written, clock: Clock) -> Verdict:
     claim = written.claim
     try:
+        require_duties(written.duties, claim.assumptions, clock)
         candidate = candidate_for(claim, clock)
         outcome = gate.rule_on_claim(claim, candidate, clock.tick)
     except OutOfRoom:
@@ -43,6 +44,15 @@ def verdict_on(written: Written, clock: Clock) -> Verdict:
         link = verdict._as_formula(outcome.counterexample._claim.relations)
         return replace(verdict, reason=f"{shortened(link, 200)} is false")
     return verdict
+
+
+def require_duties(duties: Sequence[Duty], assumptions: Sequence[Relation], clock: Clock) -> None:
+    """Refuse a conditional that has no value, or two, at some point where the assumptions hold."""
+    for relation, complaint in duties:
+        outcome = outcome_of(Claim((relation,), tuple(assumptions)), clock)
+        if not outcome:
+            place = outcome.counterexample and outcome.counterexample.point
+            raise InputError(f"at {place}, {complaint}" if place else complaint)
 
 
 def unread(text: str) -> Verdict:

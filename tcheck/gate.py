@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcheck.candidates import Argument, Candidate, Combination, Obstruction
+from tcheck.candidates import Argument, Candidate, Combination, Induction, Obstruction
 from tcheck.core import kernel, terms
 from tcheck.core.certificates import Hinge, Pair, SymmetricSum
 from tcheck.core.checker import check
 from tcheck.core.indices import Index, Unknown, follows
+from tcheck.core.induction import obligations
 from tcheck.core.kernel import Misused, Theorem
 from tcheck.core.language import Condition, Hypothesis, Judgement
 from tcheck.core.steps import Prover
@@ -33,6 +34,17 @@ def rule_on_claim(claim: Claim, candidate: Candidate, tick: Tick) -> Outcome:
     failing = claim._replace(relations=claim.relations[link : link + 1])
     found = Counterexample(Point.of(candidate.point), Fraction(left), Fraction(right), None, failing)
     return Outcome(status=FAILED, failure=FALSE, counterexample=found)
+
+
+def rule_on_induction(claim: Claim, candidate: Induction, tick: Tick) -> Outcome:
+    try:
+        needed = obligations(claim, candidate.invariant, candidate.stand_ins)
+        require(len(candidate.proofs) == len(needed), "an induction needs three proofs")
+        for finite, proof in zip(needed, candidate.proofs):
+            check(finite, proof, tick)
+    except Rejected as error:
+        return rejected(error)
+    return Outcome(status=VERIFIED)
 
 
 def rule_on_span(target: Term, generators: Sequence[Term], candidate: Combination | Obstruction, tick: Tick) -> Outcome:

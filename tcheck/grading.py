@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError, listing, shortened
+from tcheck.core.conditions import has_conditions
 from tcheck.core.forms import ONE, Atoms
 from tcheck.core.terms import Relation, Term, subterms
 from tcheck.deciding import unread, verdict_on
@@ -50,7 +51,7 @@ class Exercise:
         """All of it is read before the answer, which can then define none of its names."""
         inputs = Inputs(clock)
         _, target = inputs.expression(self.target)
-        through = None if self.through is None else Inputs(clock).expression(self.through)[1]
+        through = None if self.through is None else Inputs(clock).continuous(self.through, "`through`")[1]
         return Question(inputs, target, inputs.assumptions(self.assume), through)
 
 
@@ -62,6 +63,7 @@ def graded(exercise: Exercise, answer: Any, clock: Clock) -> Verdict:
     except OutOfTime:
         return unread("the answer")
     written = Written("", (Relation(question.target, "==", given),), tuple(question.assumed))
+    written = written._replace(duties=tuple(question.inputs.reader.scope.duties))
     if fault:
         return Verdict(status=FAILED, failure=NOT_PROVED, reason=fault, _written=written)
     return verdict_on(written, clock)
@@ -91,7 +93,7 @@ def _fault_in_network(exercise: Exercise, answer: Term) -> str:
         if term.kind in ("sum", "variable"):
             depth[term] = max(inner, default=0)
             continue
-        if not (_is_relu(term) or term.kind in exercise.allow or len(term.args) == 1):
+        if not (_is_relu(term) or term.kind in exercise.allow or (len(term.args) == 1 and term.kind != "not")):
             allowed = listing(["relu", *exercise.allow])
             return f"only {allowed} may bend the answer, and it uses {shortened(formulas_of([term])[0].text)}"
         depth[term] = (sum(1 << layers for layers in inner) - 1).bit_length()
@@ -106,12 +108,14 @@ def _fault_in_network(exercise: Exercise, answer: Term) -> str:
 
 def _is_relu(term: Term) -> bool:
     with_zero = any(arg.kind == "sum" and not arg.args and not arg.constant for arg in term.args)
-    return term.kind != "min" and len(term.args) == 2 and with_zero
+    return term.kind in ("max", "abs", "relu") and len(term.args) == 2 and with_zero
 
 
 def _fault_in_map(entries: list[Term], slots: list[str]) -> str:
     if len(entries) != len(slots):
         return f"the map needs {len(slots)} linear forms, one for each of {', '.join(slots)}, and has {len(entries)}"
+    if has_conditions(entries):
+        return "an entry holds a conditional, and is not linear"
     atoms = Atoms()
     normal = atoms.normalise(entries)
     for position, entry in enumerate(entries, 1):

@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from tcheck.candidates import Argument
+from tcheck.candidates import Argument, Induction
 from tcheck.common.errors import printable
 from tcheck.common.numbers import write_number
+from tcheck.core.conditions import has_conditions
 from tcheck.core.terms import Claim, Rational, Term
 from tcheck.printing.formulas import Formula, chain_formula, formulas_of, variables_of
 from tcheck.printing.plain import Reading
@@ -58,6 +59,8 @@ class Counterexample:
         given = [f"{name} = {value}" for name, value in (self.parameters or {}).items()]
         place = ", ".join(filter(None, [*given, str(self.coordinates)]))
         values = f"left = {write_number(self.left)}, right = {write_number(self.right)}"
+        if self._claim and self._claim.relations[0].is_condition:
+            values = "it is false"
         return f"at {place}:  {values}" if place else values
 
     def as_json(self) -> dict[str, Any]:
@@ -96,7 +99,7 @@ class Verdict(Outcome):
     """The answer to one claim."""
 
     _written: Written  # with no relations, if the time ran out before it was read
-    _argument: Argument | None = None  # what the core accepted
+    _argument: Argument | Induction | None = None  # what the core accepted
 
     @cached_property
     def _reading(self) -> Reading:
@@ -119,12 +122,24 @@ class Verdict(Outcome):
     def variables(self) -> list[str]:
         return variables_of(self._written.claim.sides())
 
+    @property
+    def notes(self) -> list[str]:
+        """Where the verdict may not carry over to what the claim was written for."""
+        found = self.counterexample
+        fractional = found and any(value.denominator > 1 for value in found.point.values())
+        logical = fractional and has_conditions(self._written.claim.sides())
+        return [
+            *self._written.notes,
+            *["the point is not whole, so the claim may still hold for integers"] * bool(logical),
+        ]
+
     def _as_formula(self, relations: Any) -> str:
         return chain_formula(relations, self._reading.wording.names).text
 
     def as_json(self) -> dict[str, Any]:
         stated = {"claim": self.claim, "reading": self.reading, "variables": self.variables}
-        return stated | {"assumptions": self.assumptions} | super().as_json()
+        notes = {"notes": self.notes} if self.notes else {}
+        return stated | {"assumptions": self.assumptions} | super().as_json() | notes
 
 
 class WeightedPoint(NamedTuple):

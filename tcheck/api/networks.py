@@ -1,6 +1,7 @@
 """ReLU networks."""
 
 import re
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -8,7 +9,7 @@ from tcheck.common.clock import DEFAULT_TIMEOUT, Clock, OutOfTime, Progress
 from tcheck.common.errors import InputError
 from tcheck.common.files import Path
 from tcheck.common.numbers import read_decimal
-from tcheck.networks import building, files, model
+from tcheck.networks import building, loading, model
 from tcheck.reading.inputs import Inputs
 from tcheck.results import Shown
 
@@ -36,7 +37,7 @@ def build(target: Any, timeout: float | None, progress: Progress = None) -> Netw
         built, term = building.for_maximum(int(target))
     else:
         try:
-            words, term = Inputs(clock).expression(target)
+            words, term = Inputs(clock).continuous(target, "a network")
             built = building.for_expression(words, term, clock)
         except OutOfTime:
             raise TimeoutError("out of time while rewriting the expression; allow a longer timeout") from None
@@ -44,5 +45,10 @@ def build(target: Any, timeout: float | None, progress: Progress = None) -> Netw
 
 
 def load_network(path: Path) -> Network:
-    """Read a network from the JSON file that `save` or `tcheck network --output` wrote."""
-    return Network(*files.read(path))
+    """Read a network from an ONNX file, or from the JSON file that `save` or `tcheck network --output` wrote."""
+    return Network.of(loading.load(path))
+
+
+def network_from_numpy(weights: Sequence[Any], biases: Sequence[Any]) -> Network:
+    """The layers x ↦ W @ x + b, with ReLU after all but the last. Each float counts as the binary fraction it is."""
+    return Network.of(loading.from_arrays(weights, biases))

@@ -45,7 +45,7 @@ def plot_counterexample(failed: Verdict | Result, *, along: Any = None) -> Any:
 def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequence[Any] = (-2, 2)) -> Any:
     """The linear regions of a function on a square. `at` fixes all its variables but two."""
     inputs = Inputs()
-    _, term = inputs.expression(expression)
+    _, term = inputs.continuous(expression, "a plot")
     fixed = {str(variable): exact_number(value) for variable, value in at.items()}
     names = variables_of([term])
     free = [variable for variable in names if variable not in fixed]
@@ -74,7 +74,7 @@ def plot_polytopes(expression: Any, *, without: Any = ()) -> Any:
     clock, drawer = Clock(DRAWING_SECONDS), _drawer("polytopes")
     inputs = Inputs(clock)
     given = expression.items() if isinstance(expression, Mapping) else [(None, each) for each in several(expression)]
-    read = [(key, inputs.expression(each)[1]) for key, each in given]
+    read = [(key, inputs.continuous(each, "a polytope")[1]) for key, each in given]
     names, dropped = variables_of([term for _, term in read]), list(map(str, several(without)))
     if not names or not set(dropped) <= set(names):
         raise InputError(

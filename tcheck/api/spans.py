@@ -5,7 +5,7 @@ from typing import Any
 
 from tcheck.common.clock import DEFAULT_TIMEOUT, Clock, OutOfTime
 from tcheck.common.errors import InputError
-from tcheck.deciding import verdict_on_span
+from tcheck.deciding import require_duties, verdict_on_span
 from tcheck.printing.formulas import chain_formula
 from tcheck.reading.inputs import Inputs, several
 from tcheck.records import OUT_OF_TIME
@@ -29,6 +29,7 @@ def span_of(
     inputs = Inputs(clock)
     try:
         read = [*map(inputs.expression, target), *[part for source in sources for part in inputs.expressions(*source)]]
+        require_duties(inputs.reader.scope.duties, (), clock)
     except OutOfTime:
         return SpanVerdict(**vars(OUT_OF_TIME), symmetric=symmetric)
     if inputs.signs:

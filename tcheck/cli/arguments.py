@@ -95,6 +95,7 @@ def _prove(parser: _Parser) -> None:
     parser.add_argument("claim", metavar="CLAIM", nargs="?", help='such as "max(x, y) >= x"; - reads stdin')
     parser.add_argument("--file", metavar="FILE", help="definitions, assumptions and claims; - reads stdin")
     parser.add_argument("--assume", action="append", default=[], metavar="CLAIM", help="may be given several times")
+    parser.add_argument("--network", action="append", default=[], metavar="NAME=FILE", help="a network to call by name")
     parser.add_argument("--verbose", action="store_true", help="show the cases, or the values of the named terms")
     parser.add_argument("--proof", metavar="OUT", help="save the proof, for tcheck recheck; - is stdout")
     parser.add_argument("--smtlib", metavar="OUT", help="save the problem, for another solver; - is stdout")

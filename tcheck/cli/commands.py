@@ -58,8 +58,11 @@ def graph(options: Namespace) -> int:
 
 
 def prove(options: Namespace) -> int:
-    from tcheck.deciding import unread, verdict_on
-    from tcheck.reading.inputs import Inputs
+    from tcheck.all_sizes import verdict_on_any
+    from tcheck.api.claims import as_functions
+    from tcheck.deciding import unread
+    from tcheck.reading.claims import read_claims
+    from tcheck.reading.written import Written
 
     if (options.claim is None) == (options.file is None):
         raise InputError('give one claim in quotes, such as "max(x, y) >= x", or --file FILE')
@@ -69,15 +72,19 @@ def prove(options: Namespace) -> int:
     with progress("searching for a proof") as update:
         clock, verdicts = Clock(options.timeout, update), []
         try:
-            claims = Inputs(clock).claims(text, options.assume, "" if path is None else name_of(path))
+            origin, networks = "" if path is None else name_of(path), as_functions(_named_files(options.network))
+            claims = read_claims(text, options.assume, clock, origin, networks)
         except OutOfTime:
             claims, verdicts = [], [unread(text)]
         if options.smtlib and claims:
             from tcheck.printing.smtlib import script
 
-            write_whole(options.smtlib, "(reset)\n".join(script(written.claim) for written in claims))
+            scripts = [script(written.claim) for written in claims if isinstance(written, Written)]
+            if len(scripts) < len(claims):
+                raise InputError("a claim for all n is no QF_LRA problem; give n a value, as in n := 3")
+            write_whole(options.smtlib, "(reset)\n".join(scripts))
         for written in claims:
-            verdicts.append(verdict_on(written, clock))
+            verdicts.append(verdict_on_any(written, clock))
             clock.restart()
     if options.proof and all(verdicts):
         from tcheck.proof_files.saving import save
@@ -87,6 +94,13 @@ def prove(options: Namespace) -> int:
         remark(f"{printable(options.proof)} is not written: a proof is saved only when every claim is verified")
     with redirect_stdout(sys.stderr if "-" in (options.proof, options.smtlib) else sys.stdout):
         return _report_verdicts(verdicts, options, options.verbose)
+
+
+def _named_files(given: list[str]) -> dict[str, str]:
+    named = {name.strip(): path for name, _, path in (entry.partition("=") for entry in given)}
+    if len(named) < len(given) or not all(named.values()):
+        raise InputError("give each network a name of its own and a file, as in --network f=model.onnx")
+    return named
 
 
 def _check_outputs(options: Namespace) -> None:

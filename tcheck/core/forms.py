@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from math import gcd, lcm
 
-from tcheck.core.terms import Rational, Rejected, Term, require, subterms
+from tcheck.core.terms import BENDS, Rational, Rejected, Term, require, subterms
 
 Form = frozenset[tuple[int, int]]  # pairs (atom, coefficient), with distinct atoms and no zeros
 Scaled = tuple[Form, int]  # a form over a positive denominator
@@ -167,6 +167,7 @@ class Atoms:
             if term.kind == "variable":
                 known[term] = unit(self.variable(term.name)), 1
             elif term.kind != "sum":
+                require(term.kind in BENDS, "a term is not made of sums and maxima")
                 known[term] = self.extreme(-1 if term.kind == "min" else 1, [known[arg] for arg in term.args])
             elif term in needed or uses[term] > 1:  # any other sum is added up by the one sum that uses it
                 self.tick()

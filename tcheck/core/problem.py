@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tcheck.core.conditions import without_conditions
 from tcheck.core.forms import Atoms, Form, Scaled, combine, combine_scaled, constant_of, minus, times, unit
 from tcheck.core.steps import Fact, Goal
 from tcheck.core.terms import Claim, Rejected, Relation, Term, require
@@ -13,6 +14,7 @@ class Problem:
     """One goal for each relation, and the assumptions as facts."""
 
     def __init__(self, claim: Claim, atoms: Atoms) -> None:
+        claim = without_conditions(claim)
         self.claim, self.atoms = claim, atoms
         self.normal: dict[Term, Scaled] = atoms.normalise(claim.sides())
         self.goals = tuple(map(self._goal, claim.relations))

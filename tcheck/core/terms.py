@@ -1,7 +1,7 @@
 """Piecewise-linear terms as they were written, claims about them, and plain evaluation."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
@@ -10,6 +10,9 @@ Rational = int | Fraction
 Point = Mapping[str, Rational]
 
 COMPARE = {"==": operator.eq, "<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
+CONDITIONS = frozenset([*COMPARE, "and", "or", "not", "implies"])  # terms that are 1 where they hold, and else 0
+AGGREGATES = {"each_sum": "sum", "each_max": "max", "each_min": "min"}  # over all n rows; an "entry" is of one row
+BENDS = frozenset(["max", "min", "abs", "relu"])
 _serials = count()
 
 
@@ -32,7 +35,8 @@ def exact(number: Rational) -> Rational:
 class Term:
     """A variable, a sum, or the largest or smallest of some terms. Build one with the functions below.
 
-    "abs" and "relu" are maxima of two arguments that remember how they were spelt.
+    "abs" and "relu" are maxima of two arguments that remember how they were spelt. "if" has a condition and two
+    branches. conditions.py and induction.py reduce the other kinds to these.
     """
 
     __slots__ = ("args", "constant", "kind", "name", "serial", "weights")
@@ -99,6 +103,34 @@ def subterms(roots: Iterable[Term]) -> list[Term]:
     return sorted(seen, key=operator.attrgetter("serial"))
 
 
+def in_order(roots: Iterable[Term], closed: Container[Term] = ()) -> list[Term]:
+    """Likewise, in an order that depends on the shape alone, and without what lies inside the closed terms."""
+    done: dict[Term, None] = {}
+    pending = [(root, False) for root in roots][::-1]
+    while pending:
+        term, opened = pending.pop()
+        if opened or term in closed:
+            done[term] = None
+        elif term not in done:
+            pending += [(term, True), *[(arg, False) for arg in reversed(term.args)]]
+    return list(done)
+
+
+def replaced(roots: Sequence[Term], images: Mapping[Term, Term]) -> list[Term]:
+    done = dict(images)
+    for term in in_order(roots, images):
+        if term not in images:
+            done[term] = Term(
+                term.kind, tuple([done[arg] for arg in term.args]), term.weights, term.constant, term.name
+            )
+    return [done[root] for root in roots]
+
+
+def unused_prefix(terms: Iterable[Term]) -> str:
+    """No name among the terms starts with it."""
+    return "?" * (1 + max([len(term.name) - len(term.name.lstrip("?")) for term in terms], default=0))
+
+
 def evaluate(roots: Sequence[Term], point: Point) -> list[Rational]:
     values: dict[Term, Rational] = {}
     for term in subterms(roots):
@@ -108,15 +140,36 @@ def evaluate(roots: Sequence[Term], point: Point) -> list[Rational]:
             values[term] = exact(point[term.name])
         elif term.kind == "sum":
             values[term] = sum(map(operator.mul, term.weights, args), term.constant)
-        else:
+        elif term.kind in BENDS:
             values[term] = min(args) if term.kind == "min" else max(args)
+        elif term.kind == "if":
+            values[term] = args[1] if args[0] else args[2]
+        else:
+            require(term.kind in CONDITIONS, "a term over n rows has no value at one point")
+            values[term] = int(_holds(term.kind, args))
     return [values[root] for root in roots]
+
+
+def _holds(kind: str, args: list[Rational]) -> bool:
+    if kind in COMPARE:
+        return COMPARE[kind](*args)
+    return {"and": all(args), "or": any(args), "not": not args[0], "implies": not args[0] or bool(args[-1])}[kind]
 
 
 class Relation(NamedTuple):
     left: Term
     sign: str  # a key of COMPARE
     right: Term
+
+    @classmethod
+    def stating(cls, condition: Term) -> "Relation":
+        return cls(condition, "==", number(1))
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether it says only that its left side holds."""
+        one = self.right.kind == "sum" and not self.right.args and self.right.constant == 1
+        return self.left.kind in CONDITIONS and self.sign == "==" and one
 
     def holds_at(self, point: Point) -> bool:
         return COMPARE[self.sign](*evaluate([self.left, self.right], point))

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from tcheck.common.errors import shortened
+from tcheck.candidates import Induction
+from tcheck.common.errors import listing, shortened
 from tcheck.common.numbers import write_number
 from tcheck.core import steps
+from tcheck.core.conditions import has_conditions
 from tcheck.core.forms import Atoms, Form, minus
+from tcheck.core.induction import aggregates_in
 from tcheck.core.problem import Problem
 from tcheck.core.replay import Obligation, replay
-from tcheck.core.terms import Relation, Term, evaluate, subterms
+from tcheck.core.terms import Claim, Relation, Term, evaluate, replaced, subterms, variable
 from tcheck.printing.formulas import chain_formula, formulas_of, terms_of
+from tcheck.printing.plain import Wording
 from tcheck.records import Verdict
 
 MOST_LINES = 80
@@ -21,8 +25,32 @@ def detail(verdict: Verdict) -> list[str]:
         return _values(verdict)
     if not verdict:
         return []
+    if isinstance(verdict._argument, Induction):
+        return _induction(verdict._argument)
+    if has_conditions(verdict._written.claim.sides()):
+        return [
+            "proof: each condition holds or fails, boundaries included, and no way for them to fall breaks the claim"
+        ]
     lines = list(islice(_proofs(verdict), MOST_LINES + 1))
     return lines if len(lines) <= MOST_LINES else [*lines[:-1], "… and more cases; --proof FILE saves them all"]
+
+
+def _induction(induction: Induction) -> list[str]:
+    sides = Claim(induction.invariant).sides()
+    inner = {term: variable(name) for term, name in induction.stand_ins.items()}
+    aggregates = [term for term in aggregates_in(sides) if not inner.keys().isdisjoint(subterms(term.args))]
+    sides = replaced(sides, {term: Term(term.kind, tuple(replaced(term.args, inner))) for term in aggregates})
+    invariant = [
+        Relation(left, own.sign, right) for own, left, right in zip(induction.invariant, sides[::2], sides[1::2])
+    ]
+    wording = Wording([*sides, *inner])
+    tied = " and ".join(f"{name} = {wording.text(term)}" for term, name in induction.stand_ins.items())
+    anything = f", for any {listing(induction.stand_ins.values())}" if tied else ""
+    return [
+        f"proof: by induction on n{anything}, with the invariant",
+        *[f"  {line}" for line in (*wording.definitions, wording.relations(invariant))],
+        "it holds for n = 1, one more row keeps it, and it gives the claim" + f" with {tied}" * bool(tied),
+    ]
 
 
 def _values(verdict: Verdict) -> list[str]:

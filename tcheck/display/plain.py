@@ -96,7 +96,8 @@ def _verdict_lines(verdict: Verdict) -> list[str]:
     if not verdict._written.relations:
         return [*lines, *_why_not(verdict)]
     lines += [*_read_otherwise(verdict), *_why_not(verdict)]
-    return lines if verdict.counterexample else [*lines, _variables(verdict.variables)]
+    lines += [] if verdict.counterexample else [_variables(verdict.variables)]
+    return [*lines, *[f"note: {note}" for note in verdict.notes]]
 
 
 def _read_otherwise(verdict: Verdict) -> list[str]:

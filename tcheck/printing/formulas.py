@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tcheck.common.errors import printable
 from tcheck.common.numbers import write_number
 from tcheck.core.forms import ONE, Atoms, Form
-from tcheck.core.terms import Rational, Relation, Term, linear, maximum, subterms, variable
+from tcheck.core.terms import AGGREGATES, CONDITIONS, Rational, Relation, Term, linear, maximum, subterms, variable
 from tcheck.printing.plain import in_reading_order, shown_args, variable_text
 from tcheck.reading.names import GREEK, bare_spelling, natural_order
 
@@ -21,6 +21,7 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", "<": r"\lt ", ">": r"\gt ", '"': "''"}
 )
 _SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+_SIGNS |= {"and": r"\land", "or": r"\lor", "implies": r"\Rightarrow"}
 
 
 class Formula(NamedTuple):
@@ -130,6 +131,19 @@ def _formula(term: Term, args: list[Formula]) -> Formula:
         return name(term.name)
     if term.kind == "sum":
         return signed_sum(list(zip(term.weights, args)), term.constant)
+    if term.kind == "entry":
+        return fill("%s[i]", "{%s}_i", name(term.name))
+    if term.kind in AGGREGATES:
+        kind = AGGREGATES[term.kind]
+        return fill(f"{kind}(%s for i in 1:n)", rf"\{kind}_{{i=1}}^n (%s)", args[0])
+    if term.kind == "if":
+        latex = r"\begin{cases} %s & \text{if } %s \\ %s & \text{otherwise} \end{cases}"
+        return fill("(%s if %s else %s)", latex, args[1], args[0], args[2])
+    if term.kind in CONDITIONS:
+        parts = [bracketed(part) if arg.kind in CONDITIONS else part for arg, part in zip(term.args, args)]
+        if term.kind == "not":
+            return fill("not %s", r"\lnot %s", *parts)._replace(loose=True)
+        return join(parts, f" {term.kind} ", f" {_SIGNS[term.kind]} ")._replace(loose=True)
     if term.kind == "abs":
         return fill("abs(%s)", r"\lvert %s \rvert", args[0])
     return call(Formula(term.kind, r"\operatorname{relu}" if term.kind == "relu" else "\\" + term.kind), args)
@@ -141,8 +155,12 @@ def chain_formula(relations: Sequence[Relation], known: Mapping[Term, Formula | 
     chains: list[Formula] = []
     for position, relation in enumerate(relations):
         continues = position > 0 and relations[position - 1].right is relation.left
-        left = chains.pop() if continues else sides[2 * position]
-        chains.append(related(left, relation.sign, sides[2 * position + 1]))
+        own = [
+            bracketed(sides[2 * position + k]) if side.kind in CONDITIONS else sides[2 * position + k]
+            for k, side in enumerate((relation.left, relation.right))
+        ]
+        left = chains.pop() if continues else own[0]
+        chains.append(sides[2 * position] if relation.is_condition else related(left, relation.sign, own[1]))
     return join(chains, ", ", r",\quad ")
 
 
@@ -164,4 +182,7 @@ def terms_of(atoms: Atoms, forms: Sequence[Form], below: int = 1) -> list[Term]:
 
 
 def variables_of(roots: Iterable[Term]) -> list[str]:
-    return sorted({term.name for term in subterms(roots) if term.kind == "variable"}, key=natural_order)
+    names = {
+        term.name + "[i]" * (term.kind == "entry") for term in subterms(roots) if term.kind in ("variable", "entry")
+    }
+    return sorted(names, key=natural_order)

@@ -2,17 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from tcheck.common.numbers import write_number
-from tcheck.core.terms import Rational, Relation, Term
+from tcheck.core.terms import AGGREGATES, COMPARE, CONDITIONS, Rational, Relation, Term
 from tcheck.reading.names import bare_spelling, name_key, symbol_key
 from tcheck.reading.written import Written
 
 # A term is named where writing it out would repeat more than this many characters, or nest deeper than this.
 LONGEST_REPEATED = 80
 DEEPEST = 50
+_CONNECTIVES = ("and", "or", "implies")
+_LOOSE = CONDITIONS | {"sum"}
 
 
 def variable_text(name: str) -> str:
@@ -56,11 +58,15 @@ class Wording:
         fresh = (name for name in map("t{}".format, count(1)) if name not in taken)
         uses = Counter([arg for term in order for arg in shown_args(term)])
         depth: dict[Term, int] = {}
+        in_a_row: set[Term] = set()  # these have no meaning outside their aggregate
+        self._in_a_row = in_a_row
         for term in order:
             text = self._body(term)
             depth[term] = 1 + max([depth[arg] for arg in shown_args(term)], default=0)
             unwieldy = term.args and (depth[term] > DEEPEST or (uses[term] > 1 and len(text) > LONGEST_REPEATED))
-            if term in given or (unwieldy and not _is_multiple(term)):
+            if term.kind == "entry" or (term.kind not in AGGREGATES and not in_a_row.isdisjoint(term.args)):
+                in_a_row.add(term)
+            elif term in given or (unwieldy and not _is_multiple(term)):
                 self.names[term] = given.get(term) or next(fresh)
                 self.definitions.append(f"{self.names[term]} := {text}")
                 text, depth[term] = self.names[term], 0
@@ -72,16 +78,26 @@ class Wording:
     def relations(self, relations: Sequence[Relation]) -> str:
         words = []
         for position, (left, sign, right) in enumerate(relations):
+            if relations[position].is_condition:
+                words += ["and"] * (position > 0) + [self._operand(left, _CONNECTIVES if relations[1:] else ())]
+                continue
             if position == 0 or relations[position - 1].right is not left:
-                words += ["and"] * (position > 0) + [self._texts[left]]
-            words += [sign, self._texts[right]]
+                words += ["and"] * (position > 0) + [self._operand(left)]
+            words += [sign, self._operand(right)]
         return " ".join(words)
 
     def _body(self, term: Term) -> str:
         if term.kind == "variable":
             return variable_text(term.name)
+        if term.kind == "entry":
+            return f"{term.name}[i]"
+        if term.kind in AGGREGATES:
+            return self._aggregate(term)
+        if term.kind in CONDITIONS:
+            return self._condition(term)
         if term.kind != "sum":
-            return f"{term.kind}({', '.join([self._texts[arg] for arg in shown_args(term)])})"
+            function = "where" if term.kind == "if" else term.kind
+            return f"{function}({', '.join([self._texts[arg] for arg in shown_args(term)])})"
         parts = [(weight < 0, self._scaled(max(weight, -weight), arg)) for weight, arg in zip(term.weights, term.args)]
         if term.constant or not parts:
             leads = bool(parts) and parts[0][0] and term.constant > 0  # 1 - x, not -x + 1
@@ -89,8 +105,27 @@ class Wording:
         (negative, first), *others = parts
         return "-" * negative + first + "".join([(" - " if minus else " + ") + text for minus, text in others])
 
+    def _operand(self, term: Term, loose: Container[str] = CONDITIONS) -> str:
+        return f"({self._texts[term]})" if term.kind in loose and term not in self.names else self._texts[term]
+
+    def _condition(self, term: Term) -> str:
+        if term.kind in COMPARE:
+            return f" {term.kind} ".join(map(self._operand, term.args))
+        if term.kind != "not":
+            return f" {term.kind} ".join([self._operand(arg, _CONNECTIVES) for arg in term.args])
+        (inner,) = term.args
+        if inner.kind == "==" and inner not in self.names:
+            return " != ".join(map(self._operand, inner.args))
+        return f"not {self._operand(inner)}"
+
+    def _aggregate(self, term: Term) -> str:
+        (body,) = term.args
+        if term.kind == "each_sum" and body not in self._in_a_row:
+            return "n" if self._texts[body] == "1" else f"n*{self._scaled(1, body)}"
+        return f"{AGGREGATES[term.kind]}({self._texts[body]} for i in 1:n)"
+
     def _scaled(self, weight: Rational, term: Term) -> str:
-        text = f"({self._texts[term]})" if term.kind == "sum" and term not in self.names else self._texts[term]
+        text = self._operand(term, _LOOSE)
         if weight.numerator == 1:
             return text if weight == 1 else f"{text}/{write_number(weight.denominator)}"
         return f"{write_number(weight)}*{text}"

@@ -3,7 +3,7 @@
 import re
 
 from tcheck.common.numbers import write_number
-from tcheck.core.terms import Claim, Rational, Relation, Term, subterms
+from tcheck.core.terms import COMPARE, CONDITIONS, Claim, Rational, Relation, Term, subterms
 
 
 def script(claim: Claim, fresh: bool = False) -> str:
@@ -35,6 +35,12 @@ def script(claim: Claim, fresh: bool = False) -> str:
             parts = [arg if weight == 1 else f"(* {_number(weight)} {arg})" for weight, arg in zip(term.weights, args)]
             parts += [_number(term.constant)] if term.constant or not parts else []
             names[term] = define(_applied("+", parts)) if args else parts[0]
+        elif term.kind == "if":
+            names[term] = define(f"(ite (= {args[0]} 1.0) {args[1]} {args[2]})")
+        elif term.kind in CONDITIONS:
+            parts = args if term.kind in COMPARE else [f"(= {arg} 1.0)" for arg in args]
+            operator = {"==": "=", "implies": "=>"}.get(term.kind, term.kind)
+            names[term] = define(f"(ite ({operator} {' '.join(parts)}) 1.0 0.0)")
         elif fresh:
             names[term] = own = f"m{len(lines)}"
             lines.append(f"(declare-const {own} Real)")

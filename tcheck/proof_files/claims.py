@@ -5,7 +5,7 @@ from typing import Any
 
 from tcheck.common.numbers import write_number
 from tcheck.core import terms
-from tcheck.core.terms import COMPARE, Relation, Term
+from tcheck.core.terms import AGGREGATES, COMPARE, CONDITIONS, Relation, Term
 from tcheck.printing.plain import in_reading_order, shown_args
 from tcheck.proof_files.shapes import expect, list_of, number_of, position_in
 from tcheck.reading.names import bare_spelling, name_key, symbol_key
@@ -13,25 +13,26 @@ from tcheck.reading.written import Assumption, Written
 
 _OF_MANY = {"max": terms.maximum, "min": terms.minimum}
 _OF_ONE = {"abs": terms.absolute, "relu": terms.relu}
+_ARITIES = dict.fromkeys(CONDITIONS, 2) | dict.fromkeys(["not", *AGGREGATES], 1) | {"if": 3}
 
 
 class TermWriter:
-    def __init__(self, claims: Sequence[Written]) -> None:
-        order = in_reading_order([side for written in claims for side in written.claim.sides()])
+    def __init__(self, claims: Sequence[Written], more: Sequence[Term] = ()) -> None:
+        order = in_reading_order([*[side for written in claims for side in written.claim.sides()], *more])
         self.positions = {term: position for position, term in enumerate(order)}
         self.terms = list(map(self._entry, order))
         named = [pair for pair in claims[0].named.items() if bare_spelling(pair[0])]
         self.names = {name: self.positions[term] for name, term in named if term in self.positions and term.args}
 
     def claim(self, written: Written) -> dict[str, Any]:
-        assumed = [self._relations(relations) for _, relations in written.assumed]
-        return {"relations": self._relations(written.relations), "assumptions": assumed}
+        assumed = [self.relations(relations) for _, relations in written.assumed]
+        return {"relations": self.relations(written.relations), "assumptions": assumed}
 
-    def _relations(self, relations: Sequence[Relation]) -> list[Any]:
+    def relations(self, relations: Sequence[Relation]) -> list[Any]:
         return [[self.positions[left], sign, self.positions[right]] for left, sign, right in relations]
 
     def _entry(self, term: Term) -> list[Any]:
-        if term.kind == "variable":
+        if term.kind in ("variable", "entry"):
             return [term.kind, term.name]
         args = [self.positions[arg] for arg in shown_args(term)]
         if term.kind == "sum":
@@ -51,21 +52,23 @@ class TermReader:
             tick()
             self.terms.append(self._term(list_of(entry)))
         expect(isinstance(data.get("names"), dict), 'it needs an object "names"')
-        self.named = {name: self._earlier(position) for name, position in data["names"].items()}
+        self.named = {name: self.earlier(position) for name, position in data["names"].items()}
         for name in self.named:
             expect(bare_spelling(name) == name and name_key(name) not in self._spellings, "a name cannot be shown")
             self._spellings[name_key(name)] = name
+        by_rows = any(term.kind in AGGREGATES for term in self.terms)
+        expect(not (by_rows and {"i", "n"} & self._spellings.keys()), "a name looks like the index or the size")
 
     def claim(self, data: Mapping[str, Any]) -> Written:
-        assumed = [Assumption("", self._relations(entry)) for entry in list_of(data.get("assumptions"))]
-        return Written("", self._relations(data.get("relations")), tuple(assumed), self.named)
+        assumed = [Assumption("", self.relations(entry)) for entry in list_of(data.get("assumptions"))]
+        return Written("", self.relations(data.get("relations")), tuple(assumed), self.named)
 
-    def _relations(self, entries: Any) -> tuple[Relation, ...]:
+    def relations(self, entries: Any) -> tuple[Relation, ...]:
         listed = [list_of(entry, 3) for entry in list_of(entries)]
         expect(listed and all(sign in list(COMPARE) for _, sign, _ in listed), "a relation is missing or unknown")
-        return tuple(Relation(self._earlier(left), sign, self._earlier(right)) for left, sign, right in listed)
+        return tuple(Relation(self.earlier(left), sign, self.earlier(right)) for left, sign, right in listed)
 
-    def _earlier(self, position: Any) -> Term:
+    def earlier(self, position: Any) -> Term:
         return self.terms[position_in(position, len(self.terms), "term")]
 
     def _term(self, entry: list[Any]) -> Term:
@@ -73,10 +76,22 @@ class TermReader:
             case ["variable", str(name)]:
                 expect(self._spellings.setdefault(symbol_key(name), name) == name, "two variables look alike")
                 return terms.variable(name)
+            case ["entry", str(name)]:
+                expect(
+                    bare_spelling(name) == name == self._spellings.setdefault(f"{name_key(name)}[", name),
+                    "an entry cannot be shown",
+                )
+                return Term("entry", name=name)
+            case [str(kind), *args] if kind in _ARITIES:
+                expect(
+                    len(args) == _ARITIES[kind] or (kind in ("and", "or") and args[1:]),
+                    f"{kind} has the wrong number of terms",
+                )
+                return Term(kind, tuple(map(self.earlier, args)))
             case ["sum", list(parts), constant]:
                 pairs = [list_of(part, 2) for part in parts]
-                return terms.linear([(number_of(w), self._earlier(arg)) for w, arg in pairs], number_of(constant))
+                return terms.linear([(number_of(w), self.earlier(arg)) for w, arg in pairs], number_of(constant))
             case ["abs" | "relu" as kind, arg]:
-                return _OF_ONE[kind](self._earlier(arg))
+                return _OF_ONE[kind](self.earlier(arg))
         expect(len(entry) > 1 and entry[0] in list(_OF_MANY), "a term has no known kind")
-        return _OF_MANY[entry[0]](list(map(self._earlier, entry[1:])))
+        return _OF_MANY[entry[0]](list(map(self.earlier, entry[1:])))

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from tcheck import gate
-from tcheck.candidates import Argument
+from tcheck.candidates import Argument, Induction
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import MOST_SAVED_DIGITS, InputError
 from tcheck.common.files import Path, name_of, read_versioned
 from tcheck.common.numbers import save_number
 from tcheck.common.writing import write_json
+from tcheck.core.terms import Claim
 from tcheck.printing.plain import Wording
 from tcheck.proof_files import steps
 from tcheck.proof_files.claims import TermReader, TermWriter
@@ -23,15 +24,42 @@ FORMAT, VERSION = "tcheck-proof", 2
 
 def save(path: Path, verdicts: Sequence[Verdict]) -> None:
     """The verdicts come from one text."""
-    table, proofs = TermWriter([verdict._written for verdict in verdicts]), []
+    inductions = [verdict._argument for verdict in verdicts if isinstance(verdict._argument, Induction)]
+    invariants = [side for induction in inductions for side in Claim(induction.invariant).sides()]
+    table, proofs = TermWriter([verdict._written for verdict in verdicts], invariants), []
     for verdict in verdicts:
         if verdict._argument is None:
             raise InputError(f"there is no proof to save: the status is {verdict.status}")
-        proof, witness = verdict._argument
-        point = {name: save_number(value) for name, value in witness.items()}
-        proofs.append({**table.claim(verdict._written), "witness": point, **steps.encode(proof)})
+        proofs.append(table.claim(verdict._written) | _encoded(verdict._argument, table))
     data = {"format": FORMAT, "version": VERSION, "terms": table.terms, "names": table.names, "proofs": proofs}
     write_json(path, data, separators=(",", ":"))
+
+
+def _encoded(argument: Argument | Induction, table: TermWriter) -> dict[str, Any]:
+    if isinstance(argument, Argument):
+        return {
+            "witness": {name: save_number(value) for name, value in argument.witness.items()},
+            **steps.encode(argument.proof),
+        }
+    stand_ins = {name: table.positions[term] for term, name in argument.stand_ins.items()}
+    return {
+        "invariant": table.relations(argument.invariant),
+        "stand_ins": stand_ins,
+        "induction": list(map(steps.encode, argument.proofs)),
+    }
+
+
+def _decoded(data: dict[str, Any], table: TermReader | None, clock: Clock) -> Argument | Induction:
+    if table and "induction" in data:
+        parts = list_of(data["induction"])
+        expect(all(isinstance(part, dict) for part in (data.get("stand_ins"), *parts)), "an induction needs objects")
+        stand_ins = {table.earlier(position): name for name, position in data["stand_ins"].items()}
+        return Induction(
+            table.relations(data.get("invariant")), stand_ins, [steps.decode(part, clock.tick) for part in parts]
+        )
+    expect(isinstance(data.get("witness"), dict), 'a proof needs an object "witness"')
+    point = {name: number_of(value, MOST_SAVED_DIGITS) for name, value in data["witness"].items()}
+    return Argument(steps.decode(data, clock.tick), point)
 
 
 def recheck(path: Path, clock: Clock) -> tuple[list[str], list[Verdict]]:
@@ -40,22 +68,22 @@ def recheck(path: Path, clock: Clock) -> tuple[list[str], list[Verdict]]:
         data = read_versioned(path, FORMAT, VERSION, clock.tick)
         proofs = list_of(data.get("proofs"))
         expect(proofs and all(isinstance(proof, dict) for proof in proofs), 'it needs objects in "proofs"')
-        definitions, claims = _claims(data, clock)
+        table = None if data["version"] == 1 else TermReader(data, clock.tick)
+        definitions, claims = _claims(data, table, clock)
         expect(len(proofs) == len(claims), 'it needs one entry of "proofs" for each claim')
-        return definitions, [_replayed(written, proof, clock) for written, proof in zip(claims, proofs)]
+        return definitions, [_replayed(written, proof, table, clock) for written, proof in zip(claims, proofs)]
     except Malformed as error:
         raise InputError(f"{name_of(path)} is damaged: {error}. Write it again with tcheck prove --proof") from None
     except OutOfTime:
         return [], [Verdict(**vars(OUT_OF_TIME), _written=Written(f"the claims in {name_of(path)}", ()))]
 
 
-def _claims(data: dict[str, Any], clock: Clock) -> tuple[list[str], list[Written]]:
-    if data["version"] == 1:
+def _claims(data: dict[str, Any], table: TermReader | None, clock: Clock) -> tuple[list[str], list[Written]]:
+    if table is None:
         from tcheck.proof_files import version1
 
         claims = version1.claims_of(data, clock.tick)
         return version1.as_typed(data, claims, clock) or _worded(claims)
-    table = TermReader(data, clock.tick)
     return _worded([table.claim(proof) for proof in data["proofs"]])
 
 
@@ -71,14 +99,14 @@ def _worded(claims: list[Written]) -> tuple[list[str], list[Written]]:
     return wording.definitions, worded
 
 
-def _replayed(written: Written, data: dict[str, Any], clock: Clock) -> Verdict:
+def _replayed(written: Written, data: dict[str, Any], table: TermReader | None, clock: Clock) -> Verdict:
     argument = None
     try:
-        witness = data.get("witness")
-        expect(isinstance(witness, dict), 'a proof needs an object "witness"')
-        point = {name: number_of(value, MOST_SAVED_DIGITS) for name, value in data["witness"].items()}
-        argument = Argument(steps.decode(data, clock.tick), point)
-        outcome = gate.rule_on_claim(written.claim, argument, clock.tick)
+        argument = _decoded(data, table, clock)
+        if isinstance(argument, Induction):
+            outcome = gate.rule_on_induction(written.claim, argument, clock.tick)
+        else:
+            outcome = gate.rule_on_claim(written.claim, argument, clock.tick)
     except OutOfTime:
         outcome = OUT_OF_TIME
     clock.restart()

@@ -76,7 +76,8 @@ class _Reader:
             if items[-1] in (".", ";", ","):
                 items.pop()
             if items[1] == ":=":
-                self.scope.define(str(items[0]), self._sum(_without_dots(items[2:])))
+                value = self._sum(_without_dots(items[2:]))
+                self.scope.define(str(items[0]), value, value)
             elif str(items[0]).lower() == "assume":
                 assumed.append(Assumption("", self._relations(items[1:])))
             else:

@@ -33,7 +33,8 @@ def matched(spelling: str, parameters: list[Parameter], args: Sequence[Tree]) ->
     keywords = {name: position for position, parameter in enumerate(parameters) for name in parameter.names}
     given: dict[int, Tree] = {}
     for position, arg in enumerate(args):
-        if keyword := keyword_of(arg):
+        is_test = position < len(parameters) and parameters[position].names[0] in ("c", "d")  # as in IF(A1=0, 1, 2)
+        if (keyword := keyword_of(arg)) and not (is_test and spelling.isupper()):
             if keyword not in keywords:
                 raise InputError(f"{spelling} has no keyword {keyword} that tcheck reads; give the arguments in order")
             position, arg = keywords[keyword], arg.parts[1]

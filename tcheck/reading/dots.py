@@ -1,12 +1,15 @@
-"""Writes out the names that dots stand for."""
+"""Writes out the names that dots stand for, or makes a loop of them where the last one is the n-th."""
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from tcheck.common.errors import MOST_VARIABLES, Misread
-from tcheck.reading.trees import Forest, Tree
+from tcheck.reading.trees import Forest, Tree, subtrees
 
-UNCLEAR = "dots need a plain numbered name at each end, as in max(x1, ..., x5)"
+UNCLEAR = "dots need the same numbered term at each end, as in max(x1, ..., x5) or |x_1| + ... + |x_n|"
+COUNTER = "#"  # the index of such a loop, which no text can spell
+LARGEST_PATTERN = 100  # trees
 
 
 def written_out(parts: list[Tree], forest: Forest, operators: Sequence[str] = ()) -> tuple[list[Tree], list[str]]:
@@ -14,21 +17,87 @@ def written_out(parts: list[Tree], forest: Forest, operators: Sequence[str] = ()
     if "dots" not in {part.kind for part in parts}:
         return parts, list(operators)
     joints = ["+", *operators] if operators else [","] * len(parts)  # the one before each part
-    whole, joined = [], []
+    whole: list[Tree] = []
+    joined: list[str] = []
+    looped = -1  # the position of the last part that a loop took
     for position, (joint, part) in enumerate(zip(joints, parts)):
-        names = [part]
+        names = [part] * (position != looped)
         if part.kind == "dots":
-            if (
-                not 0 < position < len(parts) - 1
-                or joints[position + 1] != joint
-                or "-" in (joint, joints[position - 1])
-            ):
+            inside = looped + 1 < position < len(parts) - 1
+            if not inside or joints[position + 1] != joint or "-" in (joint, joints[position - 1]):
                 raise Misread(part.at, UNCLEAR)
-            earlier = parts[position - 2] if position > 1 and joints[position - 1] == joint else None
-            names = _between(earlier, parts[position - 1], parts[position + 1], part.at, forest)
+            first, last = parts[position - 1], parts[position + 1]
+            if (_numbered(first) and _numbered(last)) or joint not in ("+", ",", "and", "or"):
+                earlier = parts[position - 2] if position > 1 and joints[position - 1] == joint else None
+                names = _between(earlier, first, last, part.at, forest)
+            else:
+                _fold(whole, joined, last, joint, forest, part.at)
+                names, looped = [], position + 1
         whole += names
         joined += [joint] * len(names)
     return whole, joined[1:]
+
+
+def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: Forest, at: int) -> None:
+    """Put one loop in the place of the terms that lead up to the dots."""
+    first, below, above = whole[-1], None, None
+    if joint == "," and last.kind == "chain" and (first.kind == "name" or first.parts[-1:] and first.kind == "chain"):
+        bare = first.kind == "name" or (
+            first.parts[-1].kind == "name" and _pattern(first.parts[-1], last.parts[0], forest)
+        )
+        if bare:  # 0 <= y1, ..., yn <= 1
+            below, above = first if first.parts else None, last
+            first, last = first.parts[-1] if first.parts else first, last.parts[0]
+    if not (found := _pattern(first, last, forest)):
+        raise Misread(at, UNCLEAR)
+    body, start, stop = found
+    while len(whole) > 1 and not below and joined[-1] == joint and joined[-2] != "-":
+        earlier = _pattern(whole[-2], last, forest)
+        if not earlier or earlier[0] is not body:
+            break
+        if earlier[1] != start - 1:
+            raise Misread(at, "these dots could count in more than one way; write a sum with its index")
+        start -= 1
+        del whole[-1], joined[-1]
+    if above:
+        sides = (*(below.parts[:-1] if below else ()), body, *above.parts[1:])
+        body = forest.tree("chain", (*(below.text if below else ()), *above.text), at, sides)
+    if stop.isdigit() and int(stop) <= start:
+        raise Misread(at, UNCLEAR)
+    ends = forest.tree("number", str(start), at), forest.tree("number" if stop.isdigit() else "name", stop, at)
+    loop = forest.loop(COUNTER, at, body, forest.tree("range", "", at, ends))
+    whole[-1] = loop if joint == "," else forest.tree("gather", joint.replace("+", "sum"), at, (loop,))
+
+
+def _pattern(first: Tree, last: Tree, forest: Forest) -> tuple[Tree, int, str] | None:
+    """What two trees are with an index put in, and its value in each."""
+    ends: set[tuple[int, str]] = set()
+
+    def common(one: Tree, other: Tree) -> Tree | None:
+        if one is other:
+            return one
+        if (start := _numbered(one)) and other.kind == "name":
+            stop = re.fullmatch(rf"{re.escape(start[0])}_?([0-9]+|[nNmdK])", other.text)
+            ends.add((start[1], stop[1] if stop else ""))
+            return forest.tree("entry", start[0], one.at, (forest.tree("name", COUNTER, one.at),)) if stop else None
+        if not one.parts or (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):
+            return None
+        parts = tuple(filter(None, map(common, one.parts, other.parts)))
+        return forest.tree(one.kind, one.text, one.at, parts) if len(parts) == len(one.parts) else None
+
+    body = common(first, last) if len(subtrees(first)) <= LARGEST_PATTERN else None
+    return (body, *ends.pop()) if body and len(ends) == 1 else None
+
+
+def cells_between(first: Tree, last: Tree, forest: Forest) -> Tree:
+    """A spreadsheet's B1:C3."""
+    top, bottom = (re.fullmatch("([A-Z])([1-9][0-9]{0,6})", str(corner.text)) for corner in (first, last))
+    if not (top and bottom and top[1] <= bottom[1] and 0 <= int(bottom[2]) - int(top[2]) < MOST_VARIABLES):
+        raise Misread(last.at, "a colon stands in c ? a : b, in `for i in 1:n`, and between cells as in B1:B3")
+    cells = list(product(range(int(top[2]), int(bottom[2]) + 1), range(ord(top[1]), ord(bottom[1]) + 1)))
+    forest.reserve(len(cells), first.at)
+    names = [forest.tree("name", f"{chr(column)}{row}", first.at) for row, column in cells]
+    return forest.tree("cells", "", first.at, tuple(names))
 
 
 def _between(earlier: Tree | None, first: Tree, last: Tree, at: int, forest: Forest) -> list[Tree]:

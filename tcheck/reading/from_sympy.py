@@ -1,29 +1,51 @@
 """sympy in. Expressions are only read here: sympy never simplifies or evaluates them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import sympy
+from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import BooleanFunction
 
-from tcheck.common.errors import InputError, printable, shortened
+from tcheck.common.errors import MOST_TERMS, InputError, printable, shortened
 from tcheck.common.numbers import power
 from tcheck.core import terms
 from tcheck.core.terms import Relation, Term
 from tcheck.reading.foreign_numbers import exact_number
-from tcheck.reading.names import symbol_key
-from tcheck.reading.scope import Scope, Value, as_term
+from tcheck.reading.gathering import gather, piecewise, product
+from tcheck.reading.logic import chosen, connected, number_of, stated
+from tcheck.reading.names import name_key, symbol_key
+from tcheck.reading.rows import Indexing, Rows
+from tcheck.reading.scope import Value, as_term
 from tcheck.reading.sympy_functions import Max, Min, as_sympy, relu
+from tcheck.reading.values import Conjunction, Each, Listed, Meant, RowIndex, real
 
 _FUNCTIONS = {Max: "max", sympy.Max: "max", Min: "min", sympy.Min: "min", relu: "relu", sympy.Abs: "abs"}
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+_CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "implies"}
+_CONNECTIVES |= {sympy.Equivalent: "iff", sympy.Xor: "xor"}
+_OPENED = (
+    sympy.Add,
+    sympy.Mul,
+    sympy.Pow,
+    sympy.Rel,
+    sympy.Piecewise,
+    ExprCondPair,
+    sympy.ITE,
+    sympy.sign,
+    sympy.Heaviside,
+    *_CONNECTIVES,
+)
 _NOT_REAL = ("integer", "rational", "irrational", "algebraic", "transcendental", "noninteger", "infinite")
 
 
 class SympyReader:
     """Reads expressions into a scope, so that they share their variables with any text read there."""
 
-    def __init__(self, scope: Scope, tick: Callable[[], None]) -> None:
-        self.scope, self.tick = scope, tick
+    def __init__(self, rows: Rows, tick: Callable[[], None]) -> None:
+        self.scope, self.rows, self.tick = rows.scope, rows, tick
+        self._indices: dict[str, Meant] = {}
         self.signs: list[Relation] = []  # what the symbols say of themselves
         self.by_name = False  # whether a symbol is only its name, and says nothing of itself
         self._symbols: dict[str, Any] = {}
@@ -37,24 +59,72 @@ class SympyReader:
                 f"this is just {bool(claim)}: Python's == or sympy decided the relation before tcheck saw it. "
                 "Write claims and assumptions as tcheck.Eq(left, right), sympy.Le(left, right, evaluate=False), or text"
             )
-        if not isinstance(claim, sympy.Rel) or claim.rel_op == "!=":
+        if not isinstance(claim, sympy.Rel | BooleanFunction):
             raise InputError(f"{_shown(claim)} is not a claim; write Eq(left, right), or use <=, <, >= or >")
-        return [Relation(self.term(claim.lhs), claim.rel_op, self.term(claim.rhs))]
+        return list(connected("and", [self._meant(claim)], self.scope).relations)
 
     def term(self, expression: Any) -> Term:
-        root = as_sympy(expression)
-        done: dict[int, Value] = {}
+        return as_term(real(self._meant(as_sympy(expression))))
+
+    def _meant(self, root: Any) -> Meant:
+        done: dict[int, Meant] = {}
         pending = [root]
         while pending:  # no recursion: a network's expression is deep
             self.tick()
             top = pending[-1]
-            known = type(top) in _FUNCTIONS or isinstance(top, sympy.Add | sympy.Mul | sympy.Pow)
-            args = top.args if known else ()
+            args = top.args if type(top) in _FUNCTIONS or isinstance(top, _OPENED) else ()
             if id(top) not in done and (waiting := [arg for arg in args if id(arg) not in done]):
                 pending += reversed(waiting)
             elif id(pending.pop()) not in done:
-                done[id(top)] = self._value(top, [done[id(arg)] for arg in args])
-        return as_term(done[id(root)])
+                done[id(top)] = self._logical(top, [done[id(arg)] for arg in args])
+        return done[id(root)]
+
+    def _logical(self, part: Any, args: list[Any]) -> Meant:
+        scope = self.scope
+        if type(part) in _CONNECTIVES:
+            return connected(_CONNECTIVES[type(part)], args, scope)
+        if isinstance(part, sympy.logic.boolalg.BooleanAtom):
+            return stated(int(bool(part)))
+        if isinstance(part, sympy.Rel):
+            left, right = self.rows.cleared(*[as_term(number_of(arg, scope)) for arg in args])
+            relation = Conjunction((Relation(left, part.rel_op.replace("!", "="), right),))
+            return connected("not", [relation], scope) if part.rel_op == "!=" else relation
+        if isinstance(part, ExprCondPair):
+            return Listed(tuple(args))
+        if isinstance(part, sympy.Piecewise):
+            return piecewise(args, False, self.rows)
+        if isinstance(part, sympy.ITE):
+            return chosen([(args[0], args[1])], args[2], scope)
+        if isinstance(part, sympy.sign | sympy.Heaviside):
+            below, at_zero = (-1, 0) if isinstance(part, sympy.sign) else (0, args[1])
+            cases = [(stated(scope.apply(sign, [args[0], 0])), value) for sign, value in ((">", 1), ("<", below))]
+            return chosen(cases, at_zero, scope)
+        if isinstance(part, sympy.Indexed):
+            return self.rows.entry(part.base.name, list(map(self._meant, part.indices)))
+        if isinstance(part, sympy.Sum):
+            return self._sum(part.function, part.limits)
+        if isinstance(part, sympy.Symbol | sympy.Idx) and part.name in self._indices:
+            return self._indices[part.name]
+        if isinstance(part, sympy.Symbol) and part.name == self.rows.indexing.size:
+            return scope.definitions[name_key(part.name)]
+        if isinstance(part, sympy.Pow) and args[0] is self.rows.size and args[1] == -1:
+            return self.rows.quotient(1, as_term(self.rows.size or 0)) or 0
+        return self._value(part, [number_of(arg, scope) for arg in args])
+
+    def _sum(self, body: Any, limits: Sequence[Any]) -> Meant:
+        if not limits:
+            return self._meant(body)
+        index, low, high = limits[-1]
+        span, outer, items = self.rows.span(self._meant(low), self._meant(high)), self._indices, list[Meant]()
+        if span is not None and (span.stop < span.start or len(span[: MOST_TERMS + 1]) > MOST_TERMS):
+            raise InputError(f"a Sum must run upwards, over at most {MOST_TERMS:,} values")
+        self.rows.running.append(row := RowIndex())
+        for value in [row] if span is None else span:
+            self._indices = outer | {index.name: value}
+            items.append(Each(self._sum(body, limits[:-1])) if span is None else self._sum(body, limits[:-1]))
+        self._indices = outer
+        self.rows.running.pop()
+        return gather("sum", items, self.rows)
 
     def _value(self, part: Any, args: list[Value]) -> Value:
         if type(part) in _FUNCTIONS:
@@ -68,17 +138,17 @@ class SympyReader:
         if isinstance(part, sympy.Rational | sympy.Float):
             return exact_number(part)
         numbers = [arg for arg in args if not isinstance(arg, Term)]
-        if isinstance(part, sympy.Mul) and len(args) - len(numbers) <= 1:
-            product = next((arg for arg in args if isinstance(arg, Term)), 1)
-            for factor in numbers:
-                product = self.scope.linear([(factor, product)])  # type: ignore[assignment]
-            return product
+        if isinstance(part, sympy.Mul):
+            try:
+                return reduce(lambda left, right: product(left, right, self.rows), args)
+            except InputError as error:
+                raise InputError(f"{_shown(part)}: {error}") from None
         if isinstance(part, sympy.Pow) and len(numbers) == 2 and numbers[1].denominator == 1:
             return power(*numbers)
         if getattr(part, "is_number", False):
             raise InputError(f"{_shown(part)} is not a finite rational number; use one such as Rational(3, 2)")
         raise InputError(
-            f"{_shown(part)} is not piecewise linear as tcheck reads it: sums, multiples, Max, Min, Abs, relu"
+            f"{_shown(part)} is not piecewise linear as tcheck reads it: sums, Max, Min, Abs, relu, Piecewise"
         )
 
     def _variable(self, symbol: Any) -> Value:
@@ -101,6 +171,19 @@ class SympyReader:
             elif symbol.is_zero is False:
                 self.signs.append(Relation(terms.absolute(as_term(term)), ">", terms.number(0)))
         return term
+
+
+def open_sums(given: Sequence[Any]) -> Indexing | None:
+    """The indexing of a claim for all n, if some Sum ends in a symbol."""
+    pending, seen, limits = list(given), set(), list[Any]()
+    while pending:
+        if id(part := pending.pop()) not in seen:
+            seen.add(id(part))
+            pending += part if isinstance(part, list | tuple) else part.args if isinstance(part, sympy.Basic) else ()
+            limits += part.limits if isinstance(part, sympy.Sum) else ()
+    letters = {index.name for index, _, _ in limits}
+    ends = [(low, symbol.name) for _, low, high in limits for symbol in high.free_symbols if symbol.name not in letters]
+    return Indexing(frozenset(letters), min(name for _, name in ends), int(ends[0][0] != 0), True) if ends else None
 
 
 def _shown(part: Any) -> str:

@@ -11,7 +11,9 @@ from tcheck.common.errors import InputError, shortened
 _LIBRARIES = {
     "numpy": "np numpy jnp jax.numpy",
     "torch": "torch F torch.nn.functional nn.functional",
-    "math": "math Math",
+    "math": "math Math std",
+    "cvxpy": "cp cvx cvxpy",
+    "tensorflow": "tf tf.nn tf.math",
     "sympy": "sp sympy tcheck",
 }
 LIBRARY_OF = {prefix: library for library, prefixes in _LIBRARIES.items() for prefix in prefixes.split()}
@@ -26,6 +28,8 @@ class Function(NamedTuple):
 
 
 _REDUCES = "reduces an array, along the axis that follows it; write max(x, y), or a list as in np.max([x, y])"
+_TAKES_A_LIST = "reduces an array; give it one list, as in np.sum([x, y])"
+_LEAKY = "relu(x) + {}*min(x, 0)".format
 _CLIP = "min(max(x, {}), {})".format
 
 TABLE = (
@@ -33,15 +37,70 @@ TABLE = (
     Function("min minimum", "- math sympy", "...", "min"),
     Function("max amax", "numpy torch", "[...]", "max", _REDUCES),
     Function("min amin", "numpy torch", "[...]", "min", _REDUCES.replace("max", "min")),
-    Function("maximum", "numpy torch", "x, y", "max(x, y)"),
-    Function("minimum", "numpy torch", "x, y", "min(x, y)"),
-    Function("abs", "- numpy torch math sympy", "x", "abs"),
-    Function("relu", "- numpy torch sympy", "x", "relu"),
+    Function("maximum", "cvxpy", "...", "max"),
+    Function("minimum", "cvxpy", "...", "min"),
+    Function("maximum fmax", "numpy torch tensorflow", "x, y", "max(x, y)"),
+    Function("minimum fmin", "numpy torch tensorflow", "x, y", "min(x, y)"),
+    Function("fmax fmaxf smax", "- math", "x, y", "max(x, y)"),
+    Function("fmin fminf smin", "- math", "x, y", "min(x, y)"),
+    Function("sum", "-", "...", "sum"),
+    Function("mean average", "-", "...", "mean"),
+    Function("median", "-", "...", "median"),
+    Function("sum", "numpy torch cvxpy", "[...]", "sum", _TAKES_A_LIST),
+    Function("mean", "numpy torch cvxpy", "[...]", "mean", _TAKES_A_LIST),
+    Function("median", "numpy", "[...]", "median", _TAKES_A_LIST),
+    Function("all and", "- sympy", "...", "and"),
+    Function("any or", "- sympy", "...", "or"),
+    Function("piecewise", "- sympy", "...", "piecewise"),
+    Function("abs fabs fabsf absolute", "- numpy torch math sympy cvxpy tensorflow", "x", "abs"),
+    Function("relu ramp", "- numpy torch sympy tensorflow", "x", "relu"),
+    Function("pos", "- cvxpy", "x", "relu"),
+    Function("neg", "cvxpy", "x", "relu(-x)"),
+    Function("neg negative", "numpy torch", "x", "-x"),
+    Function("scalene", "cvxpy", "x, alpha, beta", "alpha*relu(x) + beta*relu(-x)"),
+    Function("fdim fdimf", "- math", "x, y", "relu(x - y)"),
+    Function("where select ifelse iif ite", "-", "c, a, b", "c ? a : b"),
+    Function("where", "numpy torch tensorflow", "condition, x|input, y|other", "condition ? x : y"),
+    Function("if", "-", "c, a, b=0", "c ? a : b"),
+    Function("not logical_not", "- numpy torch sympy", "c", "not c"),
+    Function("logical_and", "numpy torch", "c, d", "c and d"),
+    Function("logical_or", "numpy torch", "c, d", "c or d"),
+    Function("implies", "- sympy", "c, d", "c implies d"),
+    Function("boole", "-", "c", "c ? 1 : 0"),
+    Function("sign sgn signum", "- numpy torch math sympy tensorflow", "x", "x > 0 ? 1 : x < 0 ? -1 : 0"),
+    Function("copysign copysignf", "- numpy torch math", "x, y", "y < 0 ? -abs(x) : abs(x)"),
+    Function("step", "-", "edge, x", "x < edge ? 0 : 1"),
+    Function("unitstep", "-", "x", "x < 0 ? 0 : 1"),
+    Function("heaviside", "- numpy torch", "x, values", "x > 0 ? 1 : x < 0 ? 0 : values"),
+    Function("heaviside", "sympy", "x, H0=1/2", "x > 0 ? 1 : x < 0 ? 0 : H0"),
+    Function("mix lerp", "- torch math", "a, b, weight", "a + weight*(b - a)"),
+    Function("saturate", "-", "x", _CLIP(0, 1)),
+    Function("relu6", "- torch tensorflow", "x", _CLIP(0, 6)),
+    Function("hardtanh", "- torch", "x, min_val=-1, max_val=1", _CLIP("min_val", "max_val")),
+    Function("hardsigmoid", "torch", "x", _CLIP(-3, 3) + "/6 + 1/2"),
+    Function("leaky_relu leakyrelu prelu", "-", "x, slope|negative_slope|alpha", _LEAKY("slope")),
+    Function("leaky_relu", "torch", "x, negative_slope=0.01", _LEAKY("negative_slope")),
+    Function("leaky_relu", "tensorflow", "x, alpha=0.2", _LEAKY("alpha")),
+    Function("prelu", "torch", "x, weight", _LEAKY("weight")),
+    Function("softshrink", "- torch", "x, lambd=0.5", "relu(x - lambd) - relu(-x - lambd)"),
+    Function("hardshrink", "- torch", "x, lambd=0.5", "abs(x) > lambd ? x : 0"),
+    Function("threshold", "torch", "x, threshold, value", "x > threshold ? x : value"),
+    Function("clamp_min", "torch", "x, low|min", "max(x, low)"),
+    Function("clamp_max", "torch", "x, high|max", "min(x, high)"),
+    Function("clip_by_value", "tensorflow", "x, low, high", "max(min(x, high), low)"),
     Function("clip clamp", "- math", "x, low, high", _CLIP("low", "high")),
     Function("clip", "numpy", "x, a_min|min=-inf, a_max|max=inf", _CLIP("a_min", "a_max")),
     Function("clip clamp", "torch", "x, low|min=-inf, high|max=inf", _CLIP("low", "high")),
 )
 
+_REFUSED = {
+    "hardsigmoid hard_sigmoid": "has the slope 1/6 in PyTorch and 1/5 in ONNX; write F.hardsigmoid(x), or a clip",
+    "neg": "is max(-x, 0) in CVXPY and -x in PyTorch; write cp.neg(x) or -x",
+    "threshold": "differs between libraries; write F.threshold(x, threshold, value), or a conditional",
+    "median": "takes the lower of two middle values in PyTorch, and their mean elsewhere; write median(...)",
+    "floor ceil ceiling round rint trunc int frac fract mod fmod remainder": "has infinitely many pieces",
+    "sqrt exp log pow sin cos tanh sigmoid softplus gelu elu silu hardswish huber": "is not piecewise linear",
+}
 _ROWS = {(library, name): row for row in TABLE for library in row.libraries.split() for name in row.names.split()}
 
 
@@ -55,14 +114,17 @@ def library_and_name(spelling: str) -> tuple[str, str]:
     return LIBRARY_OF.get(prefix, "-"), name.lower()
 
 
+def is_function(spelling: str) -> bool:
+    return library_and_name(spelling) in _ROWS or bool(re.fullmatch("(?i)(max|min)[0-9]+", spelling))
+
+
 def function_named(spelling: str) -> Function:
     library, name = library_and_name(spelling)
     if library == "-" and (counted := re.fullmatch("(max|min)([1-9][0-9]{0,3})", name)):
         parameters = ", ".join(f"x{position}" for position in range(int(counted[2])))
         return Function(name, library, parameters, counted[1])
     if (library, name) not in _ROWS:
-        raise InputError(
-            f"{shortened(spelling)} is not a known function; the functions are max, min, abs, relu and clip. "
-            "Write * for a product, x1 for an index, and NAME := expression for a definition"
-        )
+        unknown = "is not a known function; write * for a product, x[1] for an index, or define it as f(x) := ..."
+        reason = next((reason for names, reason in _REFUSED.items() if name in names.split()), unknown)
+        raise InputError(f"{shortened(spelling)} {reason}")
     return _ROWS[library, name]

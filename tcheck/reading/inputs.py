@@ -1,13 +1,17 @@
 """Takes claims and expressions as text or as sympy. sympy is imported only if some are not text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from tcheck.common.clock import Clock
 from tcheck.common.errors import InputError
+from tcheck.core.conditions import has_conditions
 from tcheck.core.terms import Relation, Term
 from tcheck.reading.reader import Reader
+from tcheck.reading.rows import NO_INDICES, Indexing
+from tcheck.reading.sizes import indexing_of
 from tcheck.reading.written import Assumption, Written
 
 if TYPE_CHECKING:
@@ -17,23 +21,27 @@ if TYPE_CHECKING:
 class Inputs:
     """The inputs of one call, which share their variables. What was not text has no words."""
 
-    def __init__(self, clock: Clock | None = None) -> None:
+    def __init__(self, clock: Clock | None = None, indexing: Indexing = NO_INDICES, count: int | None = None) -> None:
         self.clock = clock or Clock()
-        self.reader = Reader(self.clock.look)
+        self.reader = Reader(self.clock.look, indexing, count)
         self._sympy: SympyReader | None = None
         self._by_name = False
 
     def claims(self, claim: Any, assume: Any = (), origin: str = "") -> list[Written]:
+        scope, assume = self.reader.scope, several(assume)
+        self.reader.outside = {word for text in assume if isinstance(text, str) for word in re.findall(r"\w+", text)}
         if isinstance(claim, str):
             found = self.reader.claims(claim, origin)
         elif relations := self._sympy_reader().relations(claim):
-            found = [Written("", tuple(relations))]
+            found = [Written("", tuple(relations), duties=tuple(scope.duties))]
         else:
             raise InputError("the list holds no claim; give one such as Max(x, y) >= x")
+        earlier = len(scope.duties)
         assumed = self.assumptions(assume)
         for written in found:
             self.reader.refuse_vectors_in(assumed, written)
-        return [written.assuming(assumed) for written in found]
+        duties, notes = tuple(scope.duties[earlier:]), tuple(scope.notes)
+        return [written.assuming(assumed)._replace(duties=written.duties + duties, notes=notes) for written in found]
 
     def assumptions(self, assume: Any) -> list[Assumption]:
         """These, and the signs that the sympy symbols so far carry."""
@@ -48,8 +56,27 @@ class Inputs:
 
     def expressions(self, expression: Any, origin: str = "") -> list[tuple[str, Term]]:
         if isinstance(expression, str):
+            self.expect_indices([expression])
             return self.reader.expressions(expression, origin)
         return [("", self._sympy_reader().term(expression))]
+
+    def expect_indices(self, texts: Iterable[str]) -> None:
+        """For texts that are no claim, and so cannot be for all n."""
+        indexing = indexing_of(texts, self.clock.look)
+        if indexing.open:
+            raise InputError(
+                f"only a claim can be for all {indexing.size}; give it a value, as in {indexing.size} := 3"
+            )
+        if indexing.letters:
+            self.reader.rows.indexing = indexing
+
+    def continuous(self, expression: Any, user: str) -> tuple[str, Term]:
+        words, term = self.expression(expression)
+        if has_conditions([term]):
+            raise InputError(
+                f"{user} needs a continuous function, and a conditional may jump; write it with max and min"
+            )
+        return words, term
 
     def entries(self, vector: Any) -> list[Term]:
         """Of a list, a row or column matrix, or a text with commas."""
@@ -89,7 +116,7 @@ class Inputs:
     def _sympy_reader(self) -> "SympyReader":
         from tcheck.reading.from_sympy import SympyReader
 
-        self._sympy = self._sympy or SympyReader(self.reader.scope, self.clock.look)
+        self._sympy = self._sympy or SympyReader(self.reader.rows, self.clock.look)
         self._sympy.by_name = self._by_name
         return self._sympy
 

@@ -11,6 +11,10 @@ WIDTHS = {"thin": THIN, "loose": LOOSE, "wide": WIDE}
 
 _RELATION = r"\s*(?:[=<>≤≥≔]|:=|\\(?:[lg]eq?|[lg]t|[lg]eqq|[lg]eqslant|coloneqq?)(?![a-zA-Z]))"
 _OPERATOR = r"\s*[-+*/=<>≤≥,)]"
+_CODE = re.compile(
+    r"^[^#\n]*?(?:\b(?:np|numpy|torch|F|tf|math|Math)\.\w|std::|\d\.\d*f\b|\b(?:fmaxf?|fminf?|smin|smax)\(|\?.*:)", re.M
+)
+CODE_SAMPLE = 5000  # characters
 
 
 class Layout:
@@ -26,6 +30,9 @@ class Layout:
 
     def is_code(self, offset: int) -> bool:
         return self._line_has(r"[a-zA-Z]\.[a-zA-Z]|&&", offset) and not self.is_latex(offset)
+
+    def has_code(self) -> bool:
+        return bool(_CODE.search(self.text, 0, CODE_SAMPLE))
 
     def aligns(self, ampersands: str, offset: int, last: str) -> bool:
         """Whether & marks a column, and is not `and`. `last` is the kind of the token before it on its line."""

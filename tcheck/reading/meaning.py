@@ -2,41 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from tcheck.common.errors import InputError, Misread
 from tcheck.common.numbers import power
 from tcheck.common.recursion import Recursive, unwound
 from tcheck.core.terms import COMPARE, Relation, Term
-from tcheck.reading import calls, literals
+from tcheck.reading import calling, literals, logic, looping
 from tcheck.reading.dots import UNCLEAR
-from tcheck.reading.functions import Function, library_and_name
+from tcheck.reading.frames import Frame, FreeIndex
+from tcheck.reading.functions import library_and_name
+from tcheck.reading.gathering import gather, product
 from tcheck.reading.names import FUNCTION_WORDS, INFINITIES, NOT_NUMBERS, name_key, symbol_key
-from tcheck.reading.scanner import Scanner
-from tcheck.reading.scope import Scope, as_term
-from tcheck.reading.statements import statements
+from tcheck.reading.rows import Rows
+from tcheck.reading.scope import Value, as_term
 from tcheck.reading.trees import Tree
-from tcheck.reading.values import Conjunction, Listed, Meant, NoBound, extreme, real
+from tcheck.reading.values import Conjunction, Each, Listed, Meant, NoBound, Spread, real, spread
 
 LOOK_EVERY = 2_000  # trees between looks at the clock
-_TERM_KINDS = ("max", "min", "abs", "relu")
 _OPPOSITE = {NoBound.ABOVE: NoBound.BELOW, NoBound.BELOW: NoBound.ABOVE}
-
-
-class Frame:
-    """The values of the parameters of one call, and of the trees that have been read with them."""
-
-    def __init__(self, bound: dict[str, Meant], called_at: int | None = None) -> None:
-        self.bound = bound
-        self.called_at = called_at  # a fault in a function's definition is shown at its call
-        self.known: dict[Tree, Meant] = {}
-
-
-@cache
-def _parsed(definition: str) -> Tree:
-    (statement,) = statements(Scanner(definition, set(), lambda: None), expressions=True)
-    return statement.tree
 
 
 def _may_be_rounded(tree: Tree) -> bool:
@@ -58,20 +42,31 @@ def _link(left: Term | NoBound, sign: str, right: Term | NoBound) -> Relation | 
 class Meaning:
     """For one text. `lonely` gathers each maximum or minimum of a single argument, with its offset."""
 
-    def __init__(self, scope: Scope, look: Callable[[], None]) -> None:
-        self.scope, self.look = scope, look
+    def __init__(self, rows: Rows, look: Callable[[], None]) -> None:
+        self.scope, self.rows, self.look = rows.scope, rows, look
         self.lonely: dict[Term, int] = {}
+        self.calls: dict[Any, Meant] = {}  # by the function and its arguments
         self._top = Frame({})
-        self._at = 0
+        self.at = 0
         self._trees = 0
 
-    def of(self, tree: Tree) -> Any:
+    def of(self, tree: Tree, assumed: bool = False) -> Any:
+        """An assumption with a free index is for all its values."""
+        self.rows.running.clear()
         try:
-            return unwound(self._values([tree], self._top, tree))[0]
+            return self.whole(unwound(self.values([tree], self._top, tree))[0])
         except InputError as error:
-            raise Misread(self._at, str(error)) from None
+            if not (isinstance(error, FreeIndex) and assumed and self.rows.indexing.size):
+                raise Misread(self.at, str(error)) from None
+            every = Tree("range", "", tree.at, (Tree("implied", "", tree.at),) * 2)
+            return self.of(Tree("loop", error.letter, tree.at, (tree, every)), assumed)
 
-    def _values(self, trees: Sequence[Tree], frame: Frame, parent: Tree) -> Recursive[list[Any]]:
+    def forget(self) -> None:
+        """After a name or a function has changed its meaning."""
+        self._top.known.clear()
+        self.calls.clear()
+
+    def values(self, trees: Sequence[Tree], frame: Frame, parent: Tree) -> Recursive[list[Any]]:
         """What the trees mean. A fault that is found next is shown at their parent."""
         known, found = frame.known, []
         for tree in trees:
@@ -79,10 +74,10 @@ class Meaning:
                 self._trees += 1
                 if self._trees % LOOK_EVERY == 0:
                     self.look()
-                self._at = tree.at if frame.called_at is None else frame.called_at
+                self.at = tree.at if frame.called_at is None else frame.called_at
                 known[tree] = (yield _RULES[tree.kind](self, tree, frame)) if tree.parts else self._leaf(tree, frame)
             found.append(known[tree])
-        self._at = parent.at if frame.called_at is None else frame.called_at
+        self.at = parent.at if frame.called_at is None else frame.called_at
         return found
 
     def _leaf(self, tree: Tree, frame: Frame) -> Meant:
@@ -91,12 +86,20 @@ class Meaning:
             return literals.value_of(name)
         if tree.kind == "dots":
             raise InputError(UNCLEAR)
+        if tree.kind == "implied":
+            raise InputError("this index needs a range")
         if tree.kind == "symbol":
             return self.scope.lookup(symbol_key(name), name)
         if name in frame.bound:
             return frame.bound[name]
         if name_key(name) in self.scope.definitions:
             return self.scope.definitions[name_key(name)]
+        if self.rows.indexing.letters and (found := looping.subscripted(self, name, frame)) is not None:
+            return found
+        if name in ("True", "False"):
+            return logic.stated(int(name == "True"))
+        if name_key(name) in self.scope.functions:
+            raise InputError(f"{name} is a function; give it its arguments, as in {name}(x)")
         library, word = library_and_name(name)
         if word in INFINITIES:
             return NoBound.ABOVE
@@ -109,29 +112,34 @@ class Meaning:
         return self.scope.lookup(name_key(name), name)
 
     def _group(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        items = yield from self._values(tree.parts, frame, tree)
-        if len(items) > 1:
-            return Listed(tuple(items))
+        items = yield from self.values(tree.parts, frame, tree)
+        if len(items) > 1 or isinstance(items[0], Spread):
+            return Listed(spread(items))
         if tree.text in ("[", r"\{") and _may_be_rounded(tree.parts[0]):
             raise InputError("these brackets may stand for an integer or fractional part; write round ones")
         return items[0]
 
     def _sum(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        parts = yield from self._values(tree.parts, frame, tree)
+        parts = yield from self.values(tree.parts, frame, tree)
         signs = [1] + [1 if sign == "+" else -1 for sign in tree.text]
-        return self.scope.linear(list(zip(signs, map(real, parts))))
+        return self.scope.linear(list(zip(signs, map(self.number, parts))))
 
     def _minus(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        (value,) = yield from self._values(tree.parts, frame, tree)
-        return _OPPOSITE[value] if value in _OPPOSITE else self.scope.linear([(-1, real(value))])
+        (value,) = yield from self.values(tree.parts, frame, tree)
+        return (
+            _OPPOSITE[value]
+            if isinstance(value, NoBound) and value in _OPPOSITE
+            else self.scope.linear([(-1, self.number(value))])
+        )
 
     def _product(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        left, right = map(real, (yield from self._values(tree.parts, frame, tree)))
+        left, right = map(self.number, (yield from self.values(tree.parts, frame, tree)))
         if isinstance(right, Term):
-            if tree.text == "/" or isinstance(left, Term):
-                what = "a quotient by a variable" if tree.text == "/" else "a product of variables"
-                raise InputError(f"{what} is not piecewise linear; one side must be a number")
-            return self.scope.linear([(left, right)])
+            if tree.text == "/" and (mean := self.rows.quotient(left, right)) is not None:
+                return mean
+            if tree.text == "/":
+                raise InputError("a quotient by a variable is not piecewise linear; one side must be a number")
+            return product(left, right, self.rows)
         if tree.text == "|":
             raise InputError("these bars can be paired in two ways; write abs(...)")
         if tree.text == "/" and right == 0:
@@ -140,13 +148,13 @@ class Meaning:
 
     def _multiple(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         """A defined name before a bracket, which is a product only if the name is a number."""
-        (value,) = yield from self._values(tree.parts, frame, tree)
-        if isinstance(value, Term):
+        (value,) = yield from self.values(tree.parts, frame, tree)
+        if isinstance(value, Term) and value is not self.rows.size:
             raise InputError("a defined name takes no arguments; write it alone")
         return value
 
     def _power(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        base, exponent = map(real, (yield from self._values(tree.parts, frame, tree)))
+        base, exponent = map(real, (yield from self.values(tree.parts, frame, tree)))
         if isinstance(base, Term) or isinstance(exponent, Term) or exponent.denominator != 1:
             raise InputError("this power is not piecewise linear; only a number may be raised, to a whole exponent")
         return power(base, exponent)
@@ -154,58 +162,86 @@ class Meaning:
     def _positive_part(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         (part,) = tree.parts
         inside = part.parts if part.kind == "group" and len(part.parts) == 1 else tree.parts  # [x]^+ is usual
-        return self.scope.apply("relu", list(map(real, (yield from self._values(inside, frame, tree)))))
+        return self.scope.apply("relu", list(map(self.number, (yield from self.values(inside, frame, tree)))))
 
     def _bars(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        return self.scope.apply("abs", list(map(real, (yield from self._values(tree.parts, frame, tree)))))
+        return self.scope.apply("abs", list(map(self.number, (yield from self.values(tree.parts, frame, tree)))))
 
     def _chain(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        sides = yield from self._values(tree.parts, frame, tree)
+        sides = yield from self.values(tree.parts, frame, tree)
         signs = ["==" if sign == "=" else sign for sign in tree.text]
-        terms = [side if isinstance(side, NoBound) else as_term(real(side)) for side in sides]
-        links = [_link(*link) for link in zip(terms, signs, terms[1:])]
-        return Conjunction(tuple(filter(None, links)) or (Relation(as_term(0), "<", as_term(1)),))
+        terms = [side if isinstance(side, NoBound) else as_term(self.number(side)) for side in sides]
+        if "!=" in signs and len(signs) > 1:
+            raise InputError("a chain with != has more than one reading; join its relations with `and`")
+        links = [_link(left, sign.replace("!", "="), right) for left, sign, right in zip(terms, signs, terms[1:])]
+        cleared = [(link.sign, self.rows.cleared(link.left, link.right)) for link in links if link]
+        whole = Conjunction(tuple([Relation(left, sign, right) for sign, (left, right) in cleared]))
+        whole = whole if cleared else logic.stated(1)
+        return logic.connected("not", [whole], self.scope) if "!=" in signs else whole
 
-    def _and(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        parts = yield from self._values(tree.parts, frame, tree)
-        if not all(isinstance(part, Conjunction) for part in parts):
-            raise InputError("`and` joins relations; between numbers, & is a bit operation, and a minimum is min(a, b)")
-        return Conjunction(tuple(relation for part in parts for relation in part.relations))
+    def _logic(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        if len(set(tree.text)) > 1:
+            raise InputError("`or` beside `xor` has more than one reading; add brackets")
+        return logic.connected(tree.text[0], (yield from self.values(tree.parts, frame, tree)), self.scope)
 
-    def _call(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        args = tree.parts[0].parts
-        function = calls.function_called(tree.text, args)
-        if function.parameters in ("...", "[...]"):
-            return (yield from self._extreme(function, tree, frame))
-        parameters = calls.parameters_of(function)
-        values: list[Meant] = []
-        for parameter, arg in zip(parameters, calls.matched(tree.text, parameters, args)):
-            (value,) = (yield from self._values([arg], frame, tree)) if arg else [NoBound.DEFAULT]
-            if value is NoBound.DEFAULT and parameter.default:
-                (value,) = yield from self._values([_parsed(parameter.default)], Frame({}, self._at), tree)
-            values.append(value)
-        if tree.text in ("torch.max", "torch.min") and not isinstance(values[1], Term):
-            raise InputError(f"{tree.text} takes a number for an axis; write {tree.text}imum(x, y)")
-        if function.definition in ("max", "min"):
-            return extreme(function.definition, values, self.scope)
-        if function.definition in _TERM_KINDS:
-            return self.scope.apply(function.definition, list(map(real, values)))
-        inner = Frame({parameter.names[0]: value for parameter, value in zip(parameters, values)}, self._at)
-        return (yield from self._values([_parsed(function.definition)], inner, tree))[0]
+    def _not(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        return logic.connected("not", (yield from self.values(tree.parts, frame, tree)), self.scope)
 
-    def _extreme(self, function: Function, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        args, kind = tree.parts[0].parts, function.definition
-        if function.note and (len(args) > 1 or args[0].kind != "group" or len(args[0].parts) == 1):
-            raise InputError(f"{tree.text} {function.note}")
-        if keyword := next(filter(None, map(calls.keyword_of, args)), None):
-            raise InputError(f"{tree.text} has no keyword {keyword} that tcheck reads; give only the numbers")
-        values = yield from self._values(args, frame, tree)
-        if len(values) == 1 and isinstance(values[0], Listed):
-            values = list(values[0].items)
-        if len(values) == 1 and isinstance(values[0], Term):
-            self.lonely.setdefault(term := as_term(self.scope.apply(kind, values)), self._at)
-            return term
-        return extreme(kind, values, self.scope)
+    def _choice(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        """A branch that a constant condition rules out is not read, as x[i - 1] is not for i = 0."""
+        cases: list[tuple[Meant, Meant]] = []
+        for test, branch in zip(tree.parts[:-1:2], tree.parts[1::2]):
+            (condition,) = yield from self.values([test], frame, tree)
+            if (known := logic.condition_of(condition, self.scope)) != 0:
+                (value,) = yield from self.values([branch], frame, tree)
+                if known == 1:
+                    return logic.chosen(cases, value, self.scope)
+                cases.append((condition, value))
+        return logic.chosen(cases, (yield from self.values(tree.parts[-1:], frame, tree))[0], self.scope)
+
+    def _cases(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        has_default = tree.parts[-1].kind == "name" and tree.parts[-1].text.lower() in ("otherwise", "else")
+        parts = yield from self.values(tree.parts[: -1 if has_default else None], frame, tree)
+        cases = [(self.whole(condition), value) for value, condition in zip(parts[::2], parts[1::2])]
+        logic.require_agreement(cases, self.scope)
+        return logic.chosen(cases, parts[-1] if has_default else None, self.scope)
+
+    def _cells(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        return Spread(tuple((yield from self.values(tree.parts, frame, tree))))
+
+    def _entry(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        return self.entry(tree.text, (yield from self.values(tree.parts, frame, tree)), frame)
+
+    def _output(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        listed, *indices = yield from self.values(tree.parts, frame, tree)
+        return _item(listed, indices)
+
+    def _gather(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        return gather(tree.text, spread((yield from self.values(tree.parts, frame, tree))), self.rows)
+
+    def entry(self, stem: str, indices: Sequence[Meant], frame: Frame) -> Meant:
+        listed = frame.bound.get(stem, self.scope.definitions.get(name_key(stem)))
+        return self.rows.entry(stem, indices) if listed is None else _item(listed, indices)
+
+    def whole(self, meant: Meant) -> Meant:
+        """A list of relations says them all."""
+        items = meant.items if isinstance(meant, Listed) else None
+        if items is None or not all(isinstance(i.item if isinstance(i, Each) else i, Conjunction) for i in items):
+            return meant
+        return gather("and", items, self.rows)
+
+    def number(self, meant: Meant) -> Value:
+        return meant if isinstance(meant, Term) else logic.number_of(meant, self.scope)
+
+
+def _item(listed: Meant, indices: Sequence[Meant]) -> Meant:
+    for index in map(real, indices):
+        if not isinstance(listed, Listed):
+            raise InputError("this is one number, and takes no index; for a product, write *")
+        if isinstance(index, Term) or index not in range(len(listed.items)):
+            raise InputError(f"the index must be a whole number from 0 to {len(listed.items) - 1}")
+        listed = listed.items[int(index)]
+    return listed
 
 
 _RULES: dict[str, Callable[[Meaning, Tree, Frame], Recursive[Meant]]] = {
@@ -218,6 +254,14 @@ _RULES: dict[str, Callable[[Meaning, Tree, Frame], Recursive[Meant]]] = {
     "positive_part": Meaning._positive_part,
     "bars": Meaning._bars,
     "chain": Meaning._chain,
-    "and": Meaning._and,
-    "call": Meaning._call,
+    "logic": Meaning._logic,
+    "not": Meaning._not,
+    "choice": Meaning._choice,
+    "cases": Meaning._cases,
+    "cells": Meaning._cells,
+    "entry": Meaning._entry,
+    "output": Meaning._output,
+    "gather": Meaning._gather,
+    "loop": looping.loop,
+    "call": calling.call,
 }

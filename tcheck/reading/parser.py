@@ -1,7 +1,8 @@
 """The grammar: a row of tokens, in which each inner bracket is already one operand, becomes a tree.
 
-From the loosest binding to the tightest: commas; `and`; chains of relations; sums; products; signs; powers
-and positive parts; calls and fractions. A new operator is a row of _BINDING and a method.
+From the loosest binding to the tightest: commas; `for`; conditionals; `iff`; `implies`; `or`; `and`; `not`;
+chains of relations; sums; products; signs; powers and positive parts; calls and fractions.
+A new operator is a row of _BINDING and a method.
 """
 
 import re
@@ -9,16 +10,19 @@ from array import array
 from collections.abc import Callable
 
 from tcheck.common.errors import Misread
-from tcheck.reading.dots import written_out
-from tcheck.reading.names import name_key
+from tcheck.reading.dots import cells_between, written_out
+from tcheck.reading.limits import gathered, over_a_set
+from tcheck.reading.names import FUNCTION_WORDS, name_key
 from tcheck.reading.trees import Forest, Tree
 
 LOOK_EVERY = 10_000  # operands between looks at the clock
+MOST_PREFIXES = 50
 
-ITEM, AND, CHAIN, SUM, PRODUCT, OPERAND = range(6)
+CHOICE, IFF, IMPLIES, OR, AND, CHAIN, SUM, PRODUCT, OPERAND = range(9)
 _ATOMS = frozenset(["name", "symbol", "number", "group", "bars", "dots"])
-_BINDING = {"logic": AND, "relation": CHAIN, "sign": SUM, "times": PRODUCT, "frac": PRODUCT}
+_BINDING = {"relation": CHAIN, "sign": SUM, "times": PRODUCT, "frac": PRODUCT, "big": PRODUCT}
 _BINDING |= dict.fromkeys(_ATOMS, PRODUCT)
+_WORDS = {"?": CHOICE, "if": CHOICE, "iff": IFF, "implies": IMPLIES, "or": OR, "xor": OR, "and": AND}
 _END = Tree("end", "", 0)
 _UNEXPECTED = {
     "end": "the statement stops here; add the number, name or bracket it lacks",
@@ -26,6 +30,9 @@ _UNEXPECTED = {
     "one statement a line",
     "relation": "a relation needs an expression on each side",
     "define": "write a definition as NAME := expression, on a line of its own",
+    "word": "this word is out of place; write a if c else b, c ? a : b, or x[i] for i in 1:n",
+    "not": "a factorial is not piecewise linear, and `not` stands before a condition",
+    "subscript": "a subscript must follow a name, as in x_{i+1}",
     "stop": "write one statement a line, with no punctuation inside it",
 }
 
@@ -68,8 +75,11 @@ class Parser:
         self._row = Row()
         self._position = 0
         self._next = _END
+        self._depth = 0
 
     def bracket(self, row: Row, text: str) -> Tree:
+        if row.opener == "cases":
+            return self._cases(row)
         if not row.tokens or row.last == "comma":
             raise Misread(row.end, "an argument is missing or unfinished here; a function needs at least one")
         self._start(row, 0)
@@ -95,13 +105,70 @@ class Parser:
 
     def _items(self) -> list[Tree]:
         """The rest of the row."""
-        items = [self._expression(ITEM)]
+        items = [self._item()]
         while self._next.kind == "comma":
             self._advance()
-            items.append(self._expression(ITEM))
+            items.append(self._loops(items.pop()) if self._is("for") else self._item())
         if self._next is not _END:
             raise self._unexpected()
         return items
+
+    def _item(self) -> Tree:
+        if self._is("for"):
+            return self._loops(None)
+        tree = self._expression(CHOICE)
+        if self._takes(":"):
+            return cells_between(tree, self._expression(SUM), self.forest)
+        return self._loops(tree) if self._is("for") else tree
+
+    def _loops(self, body: Tree | None) -> Tree:
+        """The `for` clauses after a body, or before it."""
+        clauses: list[tuple[Tree, int, list[Tree]]] = []
+        while self._takes("for"):
+            at, index = self._place(), self._plain_atom()
+            if index.kind != "name":
+                raise Misread(at, "the name of an index should come here, as in x[i] for i in 1:n")
+            source = self.forest.tree("range", "", at, (self.forest.tree("implied", "", at),) * 2)
+            if self._takes("in"):
+                source = self._expression(SUM)
+                if source.kind not in ("call", "group") and self._takes(":"):
+                    source = self.forest.tree("range", "", at, (source, self._expression(SUM)))
+            clauses.append((index, at, [source, self._expression(IFF)] if self._takes("if") else [source]))
+        if body is None:
+            if self._is(":") or self._next.kind in ("comma", "stop"):
+                self._advance()
+            body = self._expression(CHOICE)
+        for index, at, parts in reversed(clauses):
+            body = self.forest.loop(index.text, at, body, *parts)
+        return body
+
+    def _cases(self, row: Row) -> Tree:
+        """Its parts are each value and its condition in turn."""
+        cells, joints = [Row(end=row.end)], []
+        for token, place in zip(row.tokens, row.places):
+            if token.kind in ("column", "row"):
+                cells.append(Row(end=place))
+                joints.append(token.kind)
+            else:
+                cells[-1].add(token, place)
+        if joints[-1:] == ["row"] and not cells[-1].tokens:
+            del cells[-1], joints[-1]
+        if len(cells) % 2 or joints != (["column", "row"] * len(cells))[: len(joints)]:
+            raise Misread(row.start, "write each case as value & condition, with \\\\ between them")
+        for cell in cells:
+            del cell.tokens[len(cell.tokens) - (cell.last in ("comma", "stop")) :]
+        parts = tuple([self.statement(cell, 0) for cell in cells])
+        return self.forest.tree("group", "(", row.start, (self.forest.tree("cases", "", row.start, parts),))
+
+    def _is(self, word: str) -> bool:
+        return self._next.kind == "word" and self._next.text == word
+
+    def _takes(self, word: str) -> bool:
+        return self._is(word) and bool(self._advance())
+
+    def _expect(self, word: str) -> None:
+        if not self._takes(word):
+            raise Misread(self._place(), f"this conditional has a missing case; add `{word}` and its value")
 
     def _start(self, row: Row, position: int) -> None:
         _refuse_seams(row)
@@ -126,20 +193,63 @@ class Parser:
 
     def _expression(self, loosest: int) -> Tree:
         """As much as binds at least this tightly."""
-        tree = self._operand()
-        while (binding := _BINDING.get(self._next.kind, -1)) >= loosest:
+        tree = self._prefixed() if self._next.kind in ("not", "word", "big") else self._operand()
+        while (binding := self._binding()) >= loosest:
+            if binding == CHOICE:
+                return self._choice(tree)
             tree = self._product(tree) if binding == PRODUCT else self._series(tree, binding)
         return tree
 
+    def _binding(self) -> int:
+        kind = self._next.kind
+        return _WORDS.get(self._next.text, -1) if kind in ("logic", "word") else _BINDING.get(kind, -1)
+
+    def _prefixed(self) -> Tree:
+        at = self._place()
+        self._depth += 1
+        if self._depth > MOST_PREFIXES:
+            raise Misread(at, f"at most {MOST_PREFIXES} of `not`, `if` and sums may stand inside each other here")
+        if self._takes("if"):
+            tree = self._choice(None)
+        elif self._next.kind == "big":
+            tree = gathered(self._advance(), self._expression(PRODUCT), self.forest)
+        elif self._next.kind == "not":
+            tree = self.forest.tree(
+                "not", "", at, (self._expression(OPERAND if self._advance().text == "!" else CHAIN),)
+            )
+        else:
+            raise self._unexpected()
+        self._depth -= 1
+        return tree
+
+    def _choice(self, first: Tree | None) -> Tree:
+        """`c ? a : b`, `a if c else b`, or with no first part `if c then a else b`. The last branch may go on."""
+        at, parts = self._place(), []
+        while True:
+            if first is None or self._takes("?"):
+                parts.append(first or self._expression(IFF))
+                if first is None:
+                    self._expect("then")
+                parts.append(self._expression(IFF))
+                self._expect(":" if first else "else")
+            else:
+                self._advance()
+                parts += [self._expression(IFF), first]
+                self._expect("else")
+            first = None if self._takes("if") else self._expression(IFF)
+            if first and self._binding() != CHOICE:
+                return self.forest.tree("choice", "", at, (*parts, first))
+
     def _series(self, first: Tree, binding: int) -> Tree:
-        """A sum, a chain or a conjunction. Its text lists the operators."""
-        kind, at = self._next.kind, self._place()
-        parts, operators = [first], []
-        while self._next.kind == kind:
+        """A sum, a chain or a row of one connective. Its text lists the operators."""
+        at, parts, operators = self._place(), [first], []
+        while self._binding() == binding:
             operators.append(self._advance().text)
             parts.append(self._expression(binding + 1))
         parts, operators = written_out(parts, self.forest, operators)
-        return self.forest.tree({AND: "and", CHAIN: "chain", SUM: "sum"}[binding], tuple(operators), at, tuple(parts))
+        if not operators:
+            return parts[0]
+        return self.forest.tree({CHAIN: "chain", SUM: "sum"}.get(binding, "logic"), tuple(operators), at, tuple(parts))
 
     def _product(self, tree: Tree) -> Tree:
         previous = "*"
@@ -180,12 +290,24 @@ class Parser:
         if self._next.kind == "frac":
             self._advance()
             return self.forest.tree("product", "/", at, (self._plain_atom(), self._plain_atom()))
+        if self._next.kind == "big":
+            return self._prefixed()
         tree = self._plain_atom()
+        if tree.kind == "name" and self._next.kind == "subscript":
+            self._advance()
+            return self.forest.tree("entry", tree.text, at, self._plain_atom().parts)
         if tree.kind != "name" or self._next.kind != "group":
             return tree
         if len(self._next.parts) == 1 and name_key(tree.text) in self.defined:
             return self.forest.tree("multiple", tree.text, self._place(), (tree,))
-        return self.forest.tree("call", tree.text, at, (self._advance(),))
+        call = over_a_set(self.forest.tree("call", tree.text, at, (self._advance(),)), self.forest)
+        while self._next.kind == "group" and self._next.text == "[" and tree.text.lower() not in FUNCTION_WORDS:
+            if call.parts[0].text == "[" or call.kind == "entry":
+                earlier = call.parts if call.kind == "entry" else call.parts[0].parts
+                call = self.forest.tree("entry", tree.text, at, (*earlier, *self._advance().parts))
+            else:
+                call = self.forest.tree("output", "", at, (call, *self._advance().parts))
+        return call
 
     def _plain_atom(self) -> Tree:
         if self._next.kind not in _ATOMS:
@@ -202,7 +324,7 @@ def _refuse_seams(row: Row) -> None:
         if token.kind == "relation" and seam is not None:
             reason = "this gap may part two formulas or only space one; write `and`, or close the gap"
             raise Misread(row.places[seam], reason)
-        if token.kind in ("relation", "logic", "comma"):
+        if token.kind in ("relation", "logic", "comma", "word"):
             seam, related = None, token.kind == "relation"
 
 

@@ -8,8 +8,10 @@ from functools import partial
 from tcheck.common.errors import MOST_DIGITS, MOST_SIGNS, MOST_TEXT, InputError, Misread
 from tcheck.common.numbers import too_long
 from tcheck.core.terms import Claim, Relation, Term
+from tcheck.reading.definitions import Definitions
 from tcheck.reading.meaning import Meaning
-from tcheck.reading.names import FUNCTION_WORDS, name_key
+from tcheck.reading.names import name_key
+from tcheck.reading.rows import NO_INDICES, Indexing, Rows
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.scope import Scope, Value, as_term
 from tcheck.reading.statements import Statement, statements
@@ -17,14 +19,20 @@ from tcheck.reading.values import Conjunction, Listed, Meant, real
 from tcheck.reading.vectors import vector_under
 from tcheck.reading.written import Assumption, Written, squeezed
 
+IN_CODE = "this is about real numbers: floats round and can be NaN, and integers overflow and divide otherwise"
+
 Locate = Callable[[Misread], InputError]
 
 
 class Reader:
     """Reads texts that share their variables and definitions. `look` is called now and then, and may raise."""
 
-    def __init__(self, look: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, look: Callable[[], None] = lambda: None, indexing: Indexing = NO_INDICES, count: int | None = None
+    ) -> None:
         self.scope, self.look = Scope(), look
+        self.rows = Rows(self.scope, indexing, count)
+        self.outside: set[str] = set()  # the words of the assumptions that will be read later
         self._typed: dict[str, str] = {}
         self._defined: set[str] = set()
         self._expressions: list[Term] = []
@@ -41,7 +49,7 @@ class Reader:
 
     def assumptions(self, text: str) -> list[Assumption]:
         """Pass them to `refuse_vectors_in` with each claim that they are for."""
-        found = self._claims(text, "the assumption")
+        found = self._claims(text, "the assumption", "assumptions")
         if any(part.assumed for part in found):
             raise InputError("an assumption cannot hold `assume` lines of its own; give each on its own")
         return [Assumption(part.words, part.relations) for part in found]
@@ -49,7 +57,7 @@ class Reader:
     def expressions(self, text: str, origin: str = "", lists: bool = False) -> list[tuple[str, Term]]:
         """One for each line; with `lists`, one for each entry of a list on a line."""
         found = []
-        with self._reading(text, origin, expressions=True) as read:
+        with self._reading(text, origin, "expressions") as read:
             for statement, value in read:
                 if statement.assumed or isinstance(value, Conjunction):
                     raise Misread(statement.tree.at, "an expression is wanted here; leave out the relation")
@@ -71,11 +79,11 @@ class Reader:
             if name_key(name) in self.scope.variables or name_key(name) in self.scope.definitions:
                 raise error
 
-    def _claims(self, text: str, origin: str) -> list[Written]:
+    def _claims(self, text: str, origin: str, wanted: str = "claims") -> list[Written]:
         found: list[Written] = []
         assumed: list[Assumption] = []
         unused = None
-        with self._reading(text, origin, expressions=False) as read:
+        with self._reading(text, origin, wanted) as read:
             for statement, value in read:
                 if not isinstance(value, Conjunction):
                     _real(value, statement)
@@ -86,7 +94,10 @@ class Reader:
                     unused = unused or statement
                 else:
                     above = found[-1].assumed if found and not unused else tuple(assumed)
-                    found.append(Written(statement.words, value.relations, above, self.scope.named, self._typed))
+                    duties = tuple(self.scope.duties)
+                    found.append(
+                        Written(statement.words, value.relations, above, self.scope.named, self._typed, duties)
+                    )
                     unused = None
             if unused and found:
                 raise Misread(unused.start, "an assumption holds for the claims below it; move this one up")
@@ -95,39 +106,40 @@ class Reader:
         return found
 
     @contextmanager
-    def _reading(self, text: str, origin: str, expressions: bool) -> Iterator[Iterator[tuple[Statement, Meant]]]:
+    def _reading(self, text: str, origin: str, wanted: str) -> Iterator[Iterator[tuple[Statement, Meant]]]:
         if len(text) > MOST_TEXT:
             raise InputError(f"the text is larger than the limit of {MOST_TEXT // 10**6} MB")
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         locate = partial(Misread.located, text=text, origin=origin)
-        scanner, meaning = Scanner(text, self._defined, self.look), Meaning(self.scope, self.look)
+        scanner, meaning = Scanner(text, self._defined, self.look), Meaning(self.rows, self.look)
         try:
             _refuse_excess(text)
-            yield self._past_definitions(statements(scanner, expressions), meaning)
+            yield self._past_definitions(scanner, meaning, wanted)
         except Misread as error:
             raise locate(error) from None
+        if scanner.layout.has_code():
+            self.scope.notes[IN_CODE] = None
         self._lonely |= {term: (offset, locate) for term, offset in meaning.lonely.items()}
         self._suspects |= {name: locate(error) for name, error in scanner.suspects.items()}
         self.refuse_hidden_names()
 
-    def _past_definitions(self, read: Iterable[Statement], meaning: Meaning) -> Iterator[tuple[Statement, Meant]]:
-        for statement in read:
-            value = meaning.of(statement.tree)
+    def _past_definitions(self, scanner: Scanner, meaning: Meaning, wanted: str) -> Iterator[tuple[Statement, Meant]]:
+        definitions = Definitions(meaning, scanner.text, self.outside)
+        for statement in statements(scanner, wanted == "expressions", definitions.assigns):
+            value = (
+                0 if statement.parameters else meaning.of(statement.tree, statement.assumed or wanted == "assumptions")
+            )
             if statement.defines is None:
                 yield statement, value
                 continue
-            if isinstance(value, Conjunction):
-                raise Misread(statement.tree.at, "a definition names an expression; put the claim below it")
             try:
-                self._define(statement.defines.text, _real(value, statement))
+                if statement.parameters:
+                    definitions.define_function(statement, statement.defines.text)
+                else:
+                    definitions.define(statement.defines.text, value)
             except InputError as error:
                 raise Misread(statement.start, str(error)) from None
             self._typed[squeezed(statement.words)] = statement.words
-
-    def _define(self, name: str, value: Value) -> None:
-        if name.lower() in FUNCTION_WORDS or "." in name:
-            raise InputError(f"{name} cannot be defined; choose another name")
-        self.scope.define(name, value)
 
     def _refuse_vectors(self, roots: list[Term], beside: list[Term]) -> None:
         if found := self._lonely and vector_under(roots, beside, self._lonely):

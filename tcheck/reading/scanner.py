@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from tcheck.common.errors import MOST_NESTING, InputError, Misread, shortened
-from tcheck.reading import literals, tokens
+from tcheck.reading import keywords, literals, tokens
 from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
 from tcheck.reading.names import name_key
 from tcheck.reading.parser import Parser, Row
@@ -17,10 +17,10 @@ from tcheck.reading.trees import Forest, Tree
 LOOK_EVERY = 20_000  # characters between looks at the clock
 LONGEST_RECALLED = 200  # characters of a bracket that is parsed only once
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\lvert": "|"}
+_CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\lvert": "|", "cases": "cases"}
 _ENDS = frozenset(["name", "symbol", "number", "group", "bars", "positive", "dots"])
-_STARTS = frozenset(["name", "symbol", "number", "open", "frac"])
-_OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "logic"])
+_STARTS = frozenset(["name", "symbol", "number", "open", "frac", "big"])
+_OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "logic", "word", "not"])
 _LAYOUT = frozenset(["space", "comment", "newline", "ampersand", "tilde", "dollar", "begin", "end"])
 _PROSE = frozenset(
     "and or not if then else for where when whenever with given unless otherwise iff implies in is mod div xor "  # noqa: SIM905
@@ -64,7 +64,9 @@ class Scanner:
                 next_look += LOOK_EVERY
                 self.look()
             token = self._tokens.get((alternative, match[alternative])) or self._token(alternative, match, start)
-            if token.kind not in _LAYOUT:
+            if self.row.opener == "cases" and (token.kind == "ampersand" or token.text.startswith("\\\\")):
+                self.row.add(self.forest.tree("column" if token.kind == "ampersand" else "row", "", start), start)
+            elif token.kind not in _LAYOUT:
                 offset = self._end = self._take(token, start, offset)
                 self._gap = NONE
             elif token.kind != "newline":
@@ -83,7 +85,7 @@ class Scanner:
     def _token(self, alternative: str, match: re.Match[str], start: int) -> Tree:
         spelling = match[alternative]
         token = self.forest.tree(*tokens.classified(alternative, spelling, start), start)
-        if token.kind == "number" and (name := literals.name_inside(spelling)):
+        if alternative == "number" and (name := literals.name_inside(spelling)):
             self._suspect(name, spelling, start)
         if token.kind != "comment":
             self._tokens[alternative, spelling] = token
@@ -109,6 +111,10 @@ class Scanner:
         match token.kind:
             case "space":
                 width = WIDTHS[token.text]
+            case "tilde" if (
+                last not in _ENDS and self.text.startswith("(", start + 1) and not self.layout.is_latex(start)
+            ):
+                self.row.add(self.forest.tree("not", "!", start), start)
             case "tilde":
                 width = self.layout.tilde(start, last in _ENDS)
             case "dollar":
@@ -127,6 +133,18 @@ class Scanner:
     def _take(self, token: Tree, start: int, end: int) -> int:
         """Add a token to the row, and return where to read on."""
         row, kind = self.row, token.kind
+        if kind == "name" and not row.owed:
+            if keywords.is_filler(token.text, row, self.text, end):
+                return end
+            if special := keywords.keyword(token.text, row.last in _ENDS, self.text, end):
+                token, kind = self.forest.tree(special, token.text, start), special
+        if (
+            kind == "bar"
+            and row.last in _ENDS
+            and row.opener != "|"
+            and (bars := keywords.bars_for_or(row, self.text, start))
+        ):
+            token, kind, end = self.forest.tree("logic", "or", start), "logic", start + bars
         if kind == "bar":
             kind = "close" if self._bar_closes(end) else "open"
         if row.owed:
@@ -134,9 +152,7 @@ class Scanner:
                 raise Misread(start, "write a fraction as \\frac{above}{below}")
             row.owed -= 1
         elif row.last in _ENDS:
-            if kind == "name" and token.text == "and":
-                token = self.forest.tree("logic", token.text, start)
-            elif kind in _STARTS and self._joins_literal(token, start):
+            if kind in _STARTS and self._joins_literal(token, start):
                 return end
             elif kind in _STARTS:
                 self._juxtapose(token, start)
@@ -224,7 +240,7 @@ class Scanner:
         if (numbered and not row.ends_call()) or (before.kind != "name" and _LABEL.match(self.text, start)):
             raise Misread(start, "a bracketed number may be a factor or a label; write * or leave it out")
         if before.kind == "name" and re.match("(?i)(max|min)_", before.text):
-            raise Misread(row.places[-1], "a maximum over an index cannot be read; write max(x1, ..., x5)")
+            raise Misread(row.places[-1], "this index cannot be read; write \\max_{i=1}^n x_i or max(x1, ..., x5)")
         if before.kind == "bars" and before.text == "|":
             raise Misread(start, "these bars can be paired in two ways; write abs(...), or * for a product")
         if token.kind == "number":

@@ -9,6 +9,7 @@ from tcheck.core import terms
 from tcheck.core.terms import Rational, Term
 from tcheck.reading.names import name_key
 from tcheck.reading.trees import TOO_MANY_TERMS
+from tcheck.reading.written import Duty
 
 Value = Term | Rational  # a part without variables is folded into its number
 
@@ -20,20 +21,27 @@ def as_term(value: Value) -> Term:
 class Scope:
     def __init__(self) -> None:
         self.variables: dict[str, Term] = {}
-        self.definitions: dict[str, Value] = {}
+        self.definitions: dict[str, Any] = {}
+        self.functions: dict[str, Any] = {}  # the user's own, and networks
+        self.duties: list[Duty] = []
+        self.notes: dict[str, None] = {}
         self.named: dict[str, Term] = {}  # the definitions, by their names as typed
         self._built: dict[Any, Value] = {}
 
-    def define(self, name: str, value: Value) -> None:
+    def define(self, name: str, meant: Any, value: Value | None, again: bool = False) -> None:
+        """`value` is what the name is shown for, if anything."""
         key = name_key(name)
-        if key in self.definitions:
+        if key in self.definitions and not again:
             raise InputError(f"{name} is already defined; give this one another name")
         if key in self.variables:
             raise InputError(f"{name} is used before this definition ends; define it first")
-        self.definitions[key] = value
-        self.named[name] = as_term(value)
+        self.definitions[key] = meant
+        if again:
+            self.named = {other: term for other, term in self.named.items() if other != name}
+        if value is not None:
+            self.named[name] = as_term(value)
 
-    def lookup(self, key: str, spelling: str) -> Value:
+    def lookup(self, key: str, spelling: str) -> Any:
         if key in self.definitions:
             return self.definitions[key]
         if key not in self.variables:
@@ -62,15 +70,24 @@ class Scope:
         return self._built.get(key) or self._kept(key, Term("sum", *key))
 
     def apply(self, kind: str, args: Sequence[Value]) -> Value:
-        """A maximum, a minimum, an absolute value or a relu."""
+        """A term of any kind but a sum. A condition that is a number is 1 or 0."""
+        if kind == "if" and (not isinstance(args[0], Term) or args[1] is args[2]):
+            return args[1] if args[0] else args[2]
+        if kind == "implies" and not all(isinstance(arg, Term) for arg in args):
+            return self.apply("or", [self.apply("not", args[:1]), args[1]])
+        if kind in ("and", "or"):
+            deciding, open_ = int(kind == "or"), [arg for arg in args if isinstance(arg, Term)]
+            if deciding in args or len(open_) < 2:
+                return deciding if deciding in args else open_[0] if open_ else 1 - deciding
+            args = open_
         key = (kind, *args)
         if key not in self._built:
             parts = [as_term(arg) for arg in args]
-            if kind in ("max", "min"):
-                term = terms.maximum(parts) if kind == "max" else terms.minimum(parts)
-            else:
+            if kind in ("abs", "relu"):
                 term = terms.absolute(parts[0]) if kind == "abs" else terms.relu(parts[0])
-            varies = any(isinstance(arg, Term) for arg in args)
+            else:
+                term = Term(kind, tuple(parts))
+            varies = kind in terms.AGGREGATES or any(isinstance(arg, Term) for arg in args)
             self._kept(key, term if varies else terms.evaluate([term], {})[0])
         return self._built[key]
 

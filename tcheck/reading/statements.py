@@ -1,7 +1,7 @@
 """Joins lines into statements, and tells definitions and assumptions from claims."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tcheck.common.errors import Misread
@@ -10,7 +10,9 @@ from tcheck.reading.scanner import Scanner
 from tcheck.reading.tokens import LINE_ENDS
 from tcheck.reading.trees import Tree
 
-_CONTINUING = ("times", "power", "relation", "define", "logic")
+_CONTINUING = ("times", "power", "relation", "define", "logic", "word")
+
+Assigns = Callable[[Row, bool], bool]  # is told whether the name has parameters
 
 
 class Statement(NamedTuple):
@@ -20,26 +22,27 @@ class Statement(NamedTuple):
     end: int
     assumed: bool = False
     defines: Tree | None = None
+    parameters: tuple[Tree, ...] | None = None  # of a function
 
 
-def statements(scanner: Scanner, expressions: bool) -> Iterator[Statement]:
-    """With `expressions`, a line needs no relation to stand alone."""
+def statements(scanner: Scanner, expressions: bool, assigns: Assigns = lambda *_: False) -> Iterator[Statement]:
+    """With `expressions`, a line needs no relation to stand alone. `assigns` tells an assignment from an equation."""
     row = None
     for line in scanner.lines():
         if row and _continues(line, row, scanner.text, expressions):
             row.extend(line)
             continue
         if row:
-            yield _statement(row, scanner)
+            yield _statement(row, scanner, assigns)
         row = line
     if row:
-        yield _statement(row, scanner)
+        yield _statement(row, scanner, lambda *_: False)
 
 
 def _continues(line: Row, above: Row, text: str, expressions: bool) -> bool:
     first, start = line.tokens[0], line.places[0]
     if first.kind != "sign":
-        return first.kind in _CONTINUING
+        return first.kind in _CONTINUING and first.text not in ("for", "if")
     spaced = text[start + 1 : start + 2] == " "
     if any(token.kind == "relation" for token in line.tokens):
         if first.text == "+" or line.aligned or _column(text, start) > _column(text, above.places[0]) + 1:
@@ -59,16 +62,21 @@ def _column(text: str, offset: int) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _statement(row: Row, scanner: Scanner) -> Statement:
+def _statement(row: Row, scanner: Scanner, assigns: Assigns) -> Statement:
     start = row.places[0]
     words = words_between(scanner.text, start, row.end)
     if len(row.tokens) > 1 and row.last in ("stop", "comma"):
         row.tokens.pop()  # the punctuation of the sentence that the formula stood in
-    kinds = [token.kind for token in row.tokens[:2]]
+    kinds = [token.kind for token in row.tokens[:3]]
     if kinds[0] == "assume":
         return Statement(scanner.parser.statement(row, 1), words, start, row.end, assumed=True)
-    if kinds == ["name", "define"]:
-        return Statement(scanner.parser.statement(row, 2), words, start, row.end, defines=row.tokens[0])
+    named = kinds[:2] == ["name", "group"] and all(part.kind == "name" for part in row.tokens[1].parts)
+    sign = row.tokens[1 + named : 2 + named]
+    if kinds[0] == "name" and sign and (sign[0].kind == "define" or (sign[0].text == "=" and assigns(row, named))):
+        parameters = row.tokens[1].parts if named else None
+        return Statement(
+            scanner.parser.statement(row, 2 + named), words, start, row.end, False, row.tokens[0], parameters
+        )
     return Statement(scanner.parser.statement(row, 0), words, start, row.end)
 
 

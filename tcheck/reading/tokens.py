@@ -21,8 +21,16 @@ _SPELLINGS = {
         ">=": r">= ≥ ⩾ ≧ \ge \geq \geqq \geqslant",
         "<": r"< \lt",
         ">": r"> \gt",
+        "!=": r"!= ≠ <> \ne \neq",
     },
-    "logic": {"and": r"∧ \land \wedge"},
+    "logic": {
+        "and": r"∧ \land \wedge",
+        "or": r"∨ \lor \vee",
+        "implies": r"-> => ==> → ⇒ ⟹ \implies \Rightarrow \Longrightarrow \to \rightarrow",
+        "iff": r"<=> <==> <-> ↔ ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow",
+    },
+    "not": {"not": r"¬ \neg \lnot", "!": "!"},
+    "word": {"?": "?", ":": r": \colon", "for": r"∀ \forall", "in": r"∈ \in"},
     "ampersand": {"&": "&", "&&": "&&"},
     "tilde": {"~": "~"},
     "dollar": {"$": "$ $$"},
@@ -48,20 +56,22 @@ _LISTED = {
     for spelling in spellings.split(" ")
 }
 _ADVICE = {
-    r"!= ≠ ~= <> \ne \neq": "a claim cannot say 'not equal'; state the equation to get a point where it fails",
-    "=> =<": "write >= or <=; for an implication, state its premise with `assume`",
+    "~=": "this is 'not equal' in some languages and 'about' in others; write !=",
+    "=<": "write <=",
+    r"\sum ∑": "a sum needs its index, as in \\sum_{i=1}^n x_i",
+    r"\prod ∏": "a product of variables is not piecewise linear",
+    r"\exists ∃": "a claim is for all values; write any(... for i in 1:n) for some index",
     "² ³": "a power of a variable is not piecewise linear",
     r"⊕ ⊗ ⊙ \oplus \otimes \odot": "tropical signs have two conventions; write max, min and +",
-    r"∨ \vee \lor": "write max(a, b) for the larger of two numbers",
     "⁻ ^{-}": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
     "_": "a subscript must be a number or a word, as in x_1 or x_{low}",
-    "%": "a remainder is not piecewise linear; write a percentage as a decimal, and start a comment with #",
+    "%": "a remainder is not piecewise linear; a percentage needs an operator after it, as in 4%*x. Start a comment with #",
     r"// ⌊ ⌈ \lfloor \lceil": "floor and ceiling have infinitely many pieces; write / for exact division",
     "<< >>": "a shift is a bit operation, on integers; write a product or a quotient",
     r"‖ \| \lVert \Vert": "this is a norm of a vector; write abs(x) for a number, or the norm out in coordinates",
     r"≈ \approx \sim": "tcheck decides exact relations; bound the gap, as in abs(x - y) <= 0.01",
     r"\hspace": "a space holds only a length, as in \\hspace{1em}; take anything else out of it",
-    r"\begin \end": "this environment is not part of the claim language; use align, equation or none",
+    r"\begin \end": "this environment is not part of the claim language; use align, equation, cases or none",
     r"\text \mathrm \mathit \mathsf \operatorname": "only a name may stand in it; put signs and numbers outside",
     r"\mathbf \vec \boldsymbol \bm": "this is a vector; write its coordinates, as in max(x1, x2, x3)",
 }
@@ -73,18 +83,31 @@ _ENVIRONMENT = r"\{(?:align|aligned|equation|gather|gathered|multline|split|eqna
 _COLUMNS = r"\{(?:array|alignat|alignedat)\*?\}"
 _DELIMITER = r"[.|()\[\]]|\\[{}]|\\(?:[lr]?vert|[lr]brace|[lr]brack)(?![a-zA-Z])"
 _STEM = rf"\\(?:{_COMMAND_WORDS})(?![a-zA-Z])|(?:{_FONT}\s*\{{|\\mathsf\{{(?=\w\w)|\{{\\rm[ ])[ ]*{WORD}{MARKS}[ ]*\}}"
+_SCRIPT = r"\{(?:[^{}\\]|\\.)*\}"
+_LIMITS = rf"(?:\\(?:no)?limits)?\s*_\s*(?:{_SCRIPT}|[a-z])(?:\s*\^\s*(?:{_SCRIPT}|\w))?"
+# Without a backslash, max_i and sum_{low} are plain names unless an operand or a bound follows.
+_INDEX_FOLLOWS = r"(?=_\{[^{}]*[=<≤∈\\]|_[ijk](?:\(|[ ]+\|\S|[ ]+\w+(?:_|\[)))"
+_PERCENT = r"\\?%(?=[ ]*(?:[*/),=<>+;]|-[ \d]*[ .%A-Z(]|\\[a-z]|\n|\Z))"
 _BLANK = rf"[^\S{LINE_ENDS}]*+"
 
 # Each alternative is named after what `classified` does with it.
 PLAIN = re.compile(
-    rf"{_BLANK}(?:(?P<symbol>Symbol\(\"(?:[^\"\\\n]|\\.)*\"\))|(?P<name>_*{WORD}(?:\.{WORD})*{MARKS})"
+    rf"{_BLANK}(?:(?P<symbol>Symbol\(\"(?:[^\"\\\n]|\\.)*\"\))"
+    rf"|(?P<big>(?:∑|(?:sum|max|min|Σ){_INDEX_FOLLOWS}){_LIMITS})"
+    r"|(?P<cell>\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+(?![^$]*\$(?![A-Z0-9])))"
+    rf"|(?P<name>_*{WORD}(?:(?:\.|::){WORD})*{MARKS})"
+    rf"|(?P<percent>[0-9]+(?:\.[0-9]+)?{_PERCENT})"
+    r"|(?P<subscript>_(?=\{))|(?P<returns>:\s*return\b)"
     rf"|(?P<number>[1-9][0-9]{{0,2}}(?:_[0-9]{{3}})+(?![0-9])|{DECIMAL}|[{FRACTIONS}])"
     r"|(?P<positive>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])"
     rf"|(?P<newline>[{LINE_ENDS}])|(?P<comment>#[^{LINE_ENDS}]*)|(?P<latex>\\|\{{\\rm[ ])"
-    r"|(?P<listed>\.\.\.?|\*\*|[=<>:!~]=|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}|\S))"
+    r"|(?P<listed>\.\.\.?|\*\*|<==?>|<->|==>|->|[=<>:!~]=|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}|\S))"
 )
 _LATEX = (
-    rf"(?P<name>(?:{_STEM}){MARKS})|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
+    rf"(?P<big>\\(?:sum|max|min)(?!_\{{\w\w+\}}|_\{{[0-9]\}}){_LIMITS})|(?P<cases>\\(?:begin|end)\{{d?cases\}})"
+    r"|(?P<otherwise>\\text\{\s*(?:otherwise|else)[.,;]\s*\})"
+    r"|(?P<every>\\text\{\s*for (?:all|each|every)\s*\})"
+    rf"|(?P<name>(?:{_STEM}){MARKS})|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
     rf"|(?P<sized>\\(?:left|right|[bB]igg?[lr]?)[ ]*(?:{_DELIMITER}))"
     rf"|(?P<begin>\\begin(?:{_ENVIRONMENT}|{_COLUMNS}\s*\{{[lcr|0-9 ]*\}}))"
     rf"|(?P<end>\\end(?:{_ENVIRONMENT}|{_COLUMNS}))"
@@ -108,7 +131,19 @@ def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
     match alternative:
         case "name":
             word = re.sub(rf"^(?:{_FONT}|\\mathsf|\{{\\rm|\\)", "", spelling) if "\\" in spelling else spelling
-            return "name", plain_name(word)
+            return "name", plain_name(word).replace("::", ".")
+        case "cell":
+            return "name", spelling.replace("$", "")
+        case "percent":
+            return "number", spelling.rstrip("\\%") + "e-2"
+        case "returns":
+            return "define", ":="
+        case "otherwise":
+            return "name", alternative
+        case "every":
+            return "word", "for"
+        case "cases":
+            return ("open" if "begin" in spelling else "close"), "cases"
         case "symbol":
             return "symbol", _quoted_name(spelling, offset)
         case "sized":
@@ -131,7 +166,7 @@ def unreadable(spelling: str, offset: int) -> Misread:
         return Misread(offset, f"cannot read {spelling}: {advice or general}")
     if spelling == "\0":
         advice = "this is binary data or UTF-16, and a claim is UTF-8 text"
-    general = "a claim is made of names, numbers, + - * /, max, min, abs, relu, clip and relations"
+    general = "a claim is made of names, numbers, + - * /, functions such as max, relations and logic"
     return Misread(offset, f"cannot read {spelling!r}: {advice or general}")
 
 

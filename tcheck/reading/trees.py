@@ -25,6 +25,7 @@ class Forest:
     def __init__(self) -> None:
         self._built: dict[tuple[str, Any, tuple[Tree, ...]], Tree] = {}
         self._size = 0
+        self.loops: list[Tree] = []  # each has its index as its text; and a body, a range and perhaps a filter
 
     def tree(self, kind: str, text: Any, at: int, parts: tuple[Tree, ...] = ()) -> Tree:
         key = kind, text, parts
@@ -35,8 +36,21 @@ class Forest:
                 raise Misread(at, TOO_MANY_TERMS)
         return found
 
+    def loop(self, index: str, at: int, *parts: Tree) -> Tree:
+        self.loops.append(self.tree("loop", index, at, parts))
+        return self.loops[-1]
+
     def reserve(self, names: int, at: int) -> None:
         """Called before dots are written out."""
         self._size += names
         if self._size > MOST_SIGNS:
             raise Misread(at, f"written out, the text would have more than {MOST_SIGNS:,} signs")
+
+
+def subtrees(root: Tree) -> list[Tree]:
+    seen, pending = {root: None}, [root]
+    while pending:
+        fresh = [part for part in pending.pop().parts if part not in seen]
+        seen |= dict.fromkeys(fresh)
+        pending += fresh
+    return list(seen)

@@ -1,6 +1,6 @@
 """A claim as it was read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from tcheck.core.terms import Claim, Relation, Term
@@ -11,6 +11,13 @@ class Assumption(NamedTuple):
     relations: tuple[Relation, ...]
 
 
+class Duty(NamedTuple):
+    """What must hold for a conditional to have one value at each point."""
+
+    relation: Relation
+    complaint: str
+
+
 class Written(NamedTuple):
     """A claim, with the words that it was given in. Where it had none, they are empty."""
 
@@ -19,6 +26,8 @@ class Written(NamedTuple):
     assumed: tuple[Assumption, ...] = ()
     named: Mapping[str, Term] = {}
     typed: Mapping[str, str] = {}  # the definitions as typed, by their squeezed words
+    duties: tuple[Duty, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def claim(self) -> Claim:
@@ -26,6 +35,14 @@ class Written(NamedTuple):
 
     def assuming(self, more: Sequence[Assumption]) -> "Written":
         return self._replace(assumed=(*self.assumed, *more))
+
+
+class ForAllSizes(NamedTuple):
+    """A claim for every n >= 1."""
+
+    size: str  # the name of n
+    at: Callable[[int], Written]
+    whole: Written | None  # with aggregates, if each of its terms is about one row
 
 
 def squeezed(words: str) -> str:

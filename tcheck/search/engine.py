@@ -1,13 +1,14 @@
 """Looks for a proof of a claim, or for a point at which it fails. Nothing is checked here."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from tcheck.candidates import Argument, Candidate, Objection
 from tcheck.common.clock import Clock
 from tcheck.core.forms import ONE, Atoms
 from tcheck.core.problem import Problem
-from tcheck.core.steps import Proof, Prover
-from tcheck.core.terms import Claim
+from tcheck.core.steps import Proof, Prover, Step
+from tcheck.core.terms import Claim, subterms
 from tcheck.search.points import Refuted, Tester
 from tcheck.search.region import Ray
 from tcheck.search.solver import Solver
@@ -25,34 +26,54 @@ def candidate_for(claim: Claim, clock: Clock) -> Candidate:
     witness = solver.point_of(problem.facts)
     if witness is None:
         raise Contradictory
-    found = _search(problem, solver)
-    return Argument(found, _named(problem, witness)) if isinstance(found, Proof) else found
+    found = _search(claim, problem, solver)
+    return Argument(found, _named(claim, problem, witness)) if isinstance(found, Proof) else found
+
+
+def proof_or_point(claim: Claim, clock: Clock) -> Proof | Objection:
+    """For a claim that may be about no point at all."""
+    problem = Problem(claim, Atoms(clock.tick))
+    return _search(claim, problem, Solver(problem.atoms, clock, problem.normal))
 
 
 def prover(clock: Clock) -> Prover:
     """The search, as the kernel's rules ask for it."""
 
     def find(claim: Claim) -> Proof | None:
-        problem = Problem(claim, Atoms(clock.tick))
-        found = _search(problem, Solver(problem.atoms, clock, problem.normal))
+        found = proof_or_point(claim, clock)
         return found if isinstance(found, Proof) else None
 
     return Prover(find, clock.tick)
 
 
-def _search(problem: Problem, solver: Solver) -> Proof | Objection:
-    assumed = problem.claim.assumptions
-    orders = [(left, right) for left, sign, right in assumed if "<" not in sign]
-    orders += [(right, left) for left, sign, right in assumed if ">" not in sign]
+def proofs_or_points(claim: Claim, clock: Clock) -> Iterator[Step | Objection]:
+    """For each relation in turn."""
+    problem = Problem(claim, Atoms(clock.tick))
+    return _each(claim, problem, Solver(problem.atoms, clock, problem.normal), simplify=False)
+
+
+def _search(claim: Claim, problem: Problem, solver: Solver) -> Proof | Objection:
     roots = []
-    for goal, relation in zip(problem.goals, problem.claim.relations):
-        try:
-            roots.append(solver.solve(Task(goal, problem.facts, relation, orders)))
-        except Refuted as refuted:
-            tester = Tester(problem.atoms, solver.clock, goal, problem.facts)
-            return Objection(_named(problem, tester.simplest(refuted.point)))
+    for found in _each(claim, problem, solver, simplify=True):
+        if isinstance(found, Objection):
+            return found
+        roots.append(found)
     return Proof(problem.atoms.listed(), tuple(roots))
 
 
-def _named(problem: Problem, point: Ray) -> dict[str, Fraction]:
-    return {name: Fraction(point.get(atom, 0), point[ONE]) for name, atom in problem.atoms.variables.items()}
+def _each(claim: Claim, problem: Problem, solver: Solver, simplify: bool) -> Iterator[Step | Objection]:
+    assumed = problem.claim.assumptions
+    orders = [(left, right) for left, sign, right in assumed if "<" not in sign]
+    orders += [(right, left) for left, sign, right in assumed if ">" not in sign]
+    for goal, relation in zip(problem.goals, problem.claim.relations):
+        try:
+            yield solver.solve(Task(goal, problem.facts, relation, orders))
+        except Refuted as refuted:
+            tester = Tester(problem.atoms, solver.clock, goal, problem.facts)
+            yield Objection(_named(claim, problem, tester.simplest(refuted.point) if simplify else refuted.point))
+
+
+def _named(claim: Claim, problem: Problem, point: Ray) -> dict[str, Fraction]:
+    """Without the variables that the core or the search brought in."""
+    names = [term.name for term in subterms(claim.sides()) if term.kind == "variable"]
+    return {name: Fraction(point.get(problem.atoms.variables[name], 0), point[ONE]) for name in names}

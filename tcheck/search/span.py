@@ -7,8 +7,10 @@ from math import gcd, lcm
 
 from tcheck.candidates import Argument, Combination, Obstruction
 from tcheck.common.clock import Clock
+from tcheck.core import terms
+from tcheck.core.conditions import has_conditions
 from tcheck.core.forms import ONE, Atoms, minus, times
-from tcheck.core.terms import Claim, Relation, Term, linear
+from tcheck.core.terms import Claim, Relation, Term, linear, subterms
 from tcheck.search.engine import candidate_for
 from tcheck.search.linear_algebra import solve
 from tcheck.search.points import Evaluator
@@ -16,18 +18,24 @@ from tcheck.search.points import Evaluator
 
 def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combination | Obstruction:
     """Each new point raises the rank, so the loop ends."""
-    atoms = Atoms(clock.tick)
-    normal = atoms.normalise([*generators, target])
-    common = lcm(*[normal[term][1] for term in (*generators, target)])
-    evaluate = Evaluator(atoms, [times(common // normal[t][1], normal[t][0]) for t in (*generators, target)])
+    atoms, given = Atoms(clock.tick), [*generators, target]
+    jumps = has_conditions(given)
+    continuous = [term for term in subterms(given) if term.kind == "variable"] if jumps else given
+    normal = atoms.normalise(continuous)
+    common = lcm(*[normal[term][1] for term in continuous])
+    evaluate = Evaluator(atoms, [times(common // normal[term][1], normal[term][0]) for term in continuous])
     points: list[dict[str, Fraction]] = []
     rows: list[list[int]] = []  # the values at each point, times its scale
     scales: list[int] = []
 
     def add(point: dict[str, Fraction]) -> None:
         clock.tick()
-        scale = lcm(*[value.denominator for value in point.values()])
-        rows.append(evaluate({ONE: scale, **{atoms.variables[n]: int(v * scale) for n, v in point.items()}}))
+        values = terms.evaluate(given, point) if jumps else list(point.values())
+        scale = lcm(*[value.denominator for value in values])
+        if jumps:
+            rows.append([int(value * scale) for value in values])
+        else:
+            rows.append(evaluate({ONE: scale, **{atoms.variables[n]: int(v * scale) for n, v in point.items()}}))
         points.append(point)
         scales.append(scale)
 

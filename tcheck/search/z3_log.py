@@ -1,9 +1,11 @@
 """Runs Z3 on clauses over linear facts, and keeps the clauses that it derives. Nothing that it says is believed."""
 
 import threading
+import weakref
 from array import array
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import z3
@@ -44,7 +46,8 @@ class Run:
         self.logged = 0
         self._used = 0
         # z3.OnClause keeps its callback in a global, which threads would share.
-        self._callback = z3core.Z3_on_clause_eh(self._on_clause)
+        # A weak reference lets the context, which is large, go as soon as the run does.
+        self._callback = z3core.Z3_on_clause_eh(partial(Run._on_clause, weakref.proxy(self)))
         z3core.Z3_solver_register_on_clause(self._context.ref(), self._solver.solver, 0, self._callback)
         self._solver.from_string(_script([[literals.fact(literal) for literal in clause] for clause in premises]))
 

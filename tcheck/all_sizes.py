@@ -1,0 +1,93 @@
+"""Decides a claim for all n: by induction, with small n tried alongside for the smallest counterexample."""
+
+from dataclasses import replace
+
+from tcheck import gate
+from tcheck.common.clock import Clock, OutOfTime
+from tcheck.common.errors import InputError
+from tcheck.deciding import verdict_on
+from tcheck.reading.written import ForAllSizes, Written
+from tcheck.records import FALSE, NOT_PROVED, OUT_OF_TIME, UNDECIDED, Verdict
+
+FIRST_SIZES = 3  # that are tried before an induction
+LARGEST_SIZE = 128
+INDUCTION_EFFORT, UNROLLING_EFFORT = 600_000, 250_000  # ticks
+
+
+def verdict_on_any(claim: Written | ForAllSizes, clock: Clock) -> Verdict:
+    return verdict_on(claim, clock) if isinstance(claim, Written) else _Sizes(claim, clock).verdict()
+
+
+class _Sizes:
+    def __init__(self, claim: ForAllSizes, clock: Clock) -> None:
+        self.claim, self.clock = claim, clock
+        self.held: list[int] = []
+        self._tried = 0
+        self._refusal: InputError | None = None  # why the last n had no meaning, or no point
+
+    def verdict(self) -> Verdict:
+        found = None
+        try:
+            with self.clock.attempt(UNROLLING_EFFORT):
+                found = self._unrolled(FIRST_SIZES)
+            found = self._by_induction() if found is None and self.held else found
+            if found is None:
+                with self.clock.attempt(UNROLLING_EFFORT):
+                    found = self._unrolled(LARGEST_SIZE if self.held else 4 * FIRST_SIZES)
+                found = self._by_induction() if found is None and self.held and self.held[0] > FIRST_SIZES else found
+        except OutOfTime:
+            pass
+        if found is None and self._refusal and not self.held:
+            raise self._refusal
+        return self._undecided() if found is None else found
+
+    def _unrolled(self, last: int) -> Verdict | None:
+        """The verdict for the first n at which the claim is false. An n that holds verifies nothing."""
+        for count in range(self._tried + 1, last + 1):
+            try:
+                self.clock.spend(count * count // 4)  # for reading
+                verdict = verdict_on(self._at(count), self.clock)
+            except InputError as error:
+                self._tried, self._refusal = count, error
+                if self.held:
+                    raise InputError(f"for {self.claim.size} = {count}: {error}") from None
+                continue
+            if verdict.failure == FALSE and verdict.counterexample:
+                return replace(
+                    verdict, counterexample=replace(verdict.counterexample, parameters={self.claim.size: count})
+                )
+            if not verdict:
+                raise OutOfTime
+            self._tried = count
+            self.held.append(count)
+        return None
+
+    def _by_induction(self) -> Verdict | None:
+        from tcheck.search.invariants import induction_for  # with its linear algebra, which other claims do not need
+
+        whole, candidate = self.claim.whole, None
+        with self.clock.attempt(INDUCTION_EFFORT):
+            candidate = whole and induction_for(whole.claim, self.clock)
+        if whole is None or not candidate:
+            return None
+        outcome = gate.rule_on_induction(whole.claim, candidate, self.clock.tick)
+        return Verdict(**vars(outcome), _written=whole, _argument=candidate if outcome else None)
+
+    def _at(self, count: int) -> Written:
+        written = self.claim.at(count)
+        return written._replace(notes=(*written.notes, f"the reading is for {self.claim.size} = {count}"))
+
+    def _undecided(self) -> Verdict:
+        if not self.held:
+            return Verdict(**vars(OUT_OF_TIME), _written=self.claim.whole or Written("the claim", ()))
+        size = self.claim.size
+        cause = (
+            "no invariant was found"
+            if self.claim.whole
+            else "tcheck's induction takes only sums and maxima of single rows"
+        )
+        reason = (
+            f"it holds for {size} = {self.held[0]} to {self.held[-1]}, but {cause}, so it is not proved for all {size}"
+        )
+        shown = self.claim.whole or self._at(self.held[:2][-1])
+        return Verdict(status=UNDECIDED, failure=NOT_PROVED, reason=reason, _written=shown)

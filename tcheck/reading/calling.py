@@ -1,0 +1,105 @@
+"""What a call means: of a function of the table, of one's own, or of a network."""
+
+from functools import cache
+
+from tcheck.common.errors import InputError
+from tcheck.common.recursion import Recursive
+from tcheck.core.terms import Term
+from tcheck.reading import calls
+from tcheck.reading.frames import Evaluating, Frame, NetworkFunction, OwnFunction
+from tcheck.reading.functions import Function, is_function
+from tcheck.reading.gathering import gather, piecewise, product
+from tcheck.reading.names import FUNCTION_WORDS, name_key
+from tcheck.reading.scanner import Scanner
+from tcheck.reading.scope import as_term
+from tcheck.reading.statements import statements
+from tcheck.reading.trees import Tree
+from tcheck.reading.values import Listed, Meant, NoBound, Outputs, extreme, spread
+
+
+@cache
+def _parsed(definition: str) -> Tree:
+    (statement,) = statements(Scanner(definition, set(), lambda: None), expressions=True)
+    return statement.tree
+
+
+def call(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Meant]:
+    name, (group,) = tree.text, tree.parts
+    own = None if frame.built_in else meaning.scope.functions.get(name_key(name))
+    if isinstance(own, OwnFunction):
+        return (yield from _own(meaning, own, tree, frame))
+    if isinstance(own, NetworkFunction):
+        return _network(meaning, own, name, (yield from meaning.values(group.parts, frame, tree)))
+    if group.text == "[" and not (
+        is_function(name) and (name[0].isupper() or name.lower() in FUNCTION_WORDS or "." in name)
+    ):
+        return meaning.entry(name, (yield from meaning.values(group.parts, frame, tree)), frame)
+    if name == meaning.rows.indexing.size and len(group.parts) == 1:
+        (factor,) = yield from meaning.values(group.parts, frame, tree)
+        return product(meaning.scope.definitions[name_key(name)], meaning.number(factor), meaning.rows)
+    function = calls.function_called(name, group.parts)
+    if function.parameters in ("...", "[...]"):
+        return (yield from _of_many(meaning, function, tree, frame))
+    return (yield from _of_few(meaning, function, tree, frame))
+
+
+def _own(meaning: Evaluating, function: OwnFunction, tree: Tree, frame: Frame) -> Recursive[Meant]:
+    parameters = [calls.Parameter([name], "") for name in function.parameters]
+    args = [arg for arg in calls.matched(tree.text, parameters, tree.parts[0].parts) if arg]
+    values = yield from meaning.values(args, frame, tree)
+    key = (function, *values)
+    if key not in meaning.calls:
+        inner = Frame(dict(zip(function.parameters, values)), meaning.at)
+        (meaning.calls[key],) = yield from meaning.values([function.body], inner, tree)
+    return meaning.calls[key]
+
+
+def _network(meaning: Evaluating, network: NetworkFunction, name: str, args: list[Meant]) -> Meant:
+    inputs = args[0].items if len(args) == 1 and isinstance(args[0], Listed) else spread(args)
+    if len(inputs) != network.inputs:
+        raise InputError(f"the network {name} takes {network.inputs} inputs, and has {len(inputs)} here")
+    values = tuple(map(meaning.number, inputs))
+    key = network, values
+    if key not in meaning.calls:
+        meaning.calls[key] = Outputs(tuple(network.outputs(values, meaning.scope)))
+    return meaning.calls[key]
+
+
+def _of_few(meaning: Evaluating, function: Function, tree: Tree, frame: Frame) -> Recursive[Meant]:
+    args, parameters = tree.parts[0].parts, calls.parameters_of(function)
+    if tree.text == "Clip" and len(args) == 2 and args[1].kind == "group":  # Wolfram's Clip[x, {low, high}]
+        args = (args[0], *args[1].parts)
+    values: list[Meant] = []
+    for parameter, arg in zip(parameters, calls.matched(tree.text, parameters, args)):
+        (value,) = (yield from meaning.values([arg], frame, tree)) if arg else [NoBound.DEFAULT]
+        if value is NoBound.DEFAULT and parameter.default:
+            (value,) = yield from meaning.values([_parsed(parameter.default)], Frame({}, meaning.at, True), tree)
+        values.append(value)
+    if tree.text in ("torch.max", "torch.min") and not isinstance(values[1], Term):
+        raise InputError(f"{tree.text} takes a number for an axis; write {tree.text}imum(x, y)")
+    if function.definition in ("max", "min"):
+        return extreme(function.definition, values, meaning.scope)
+    if function.definition in ("abs", "relu"):
+        return meaning.scope.apply(function.definition, list(map(meaning.number, values)))
+    inner = Frame({parameter.names[0]: value for parameter, value in zip(parameters, values)}, meaning.at, True)
+    return (yield from meaning.values([_parsed(function.definition)], inner, tree))[0]
+
+
+def _of_many(meaning: Evaluating, function: Function, tree: Tree, frame: Frame) -> Recursive[Meant]:
+    args, kind = tree.parts[0].parts, function.definition
+    if keyword := next(filter(None, map(calls.keyword_of, args)), None) if kind not in ("and", "or") else None:
+        raise InputError(
+            f"{tree.text} {function.note or f'has no keyword {keyword} that tcheck reads; give only the numbers'}"
+        )
+    given = yield from meaning.values(args, frame, tree)
+    if kind == "piecewise":
+        return piecewise(given, tree.parts[0].text == "[", meaning.rows)
+    listed = len(given) == 1 and isinstance(given[0], Listed)
+    if function.note and not listed:
+        raise InputError(f"{tree.text} {function.note}")
+    if len(given) == 1 and isinstance(given[0], Term):
+        if kind not in ("max", "min"):
+            raise InputError(f"{tree.text} of one term reads as that of a vector; write {tree.text}(x[i] for i in 1:n)")
+        meaning.lonely.setdefault(term := as_term(meaning.scope.apply(kind, given)), meaning.at)
+        return term
+    return gather(kind, given[0].items if listed else spread(given), meaning.rows)

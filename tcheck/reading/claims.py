@@ -1,0 +1,73 @@
+"""Reads the claims of one call. A claim for all n is read once for each n, and once with n left open."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+from tcheck.common.clock import Clock
+from tcheck.common.errors import InputError, shortened
+from tcheck.core.induction import aggregates_in
+from tcheck.core.terms import subterms
+from tcheck.reading.frames import NetworkFunction
+from tcheck.reading.inputs import Inputs, several
+from tcheck.reading.names import bare_spelling, name_key
+from tcheck.reading.rows import MEAN
+from tcheck.reading.sizes import indexing_of
+from tcheck.reading.values import NotByRows
+from tcheck.reading.written import ForAllSizes, Written
+
+EXACT_WEIGHTS = "this is about real arithmetic on the exact weights; a run in floats rounds"
+FIRST_SIZES = (1, 2, 3, 4)  # one of them must have a meaning
+
+
+def read_claims(
+    claim: Any, assume: Any, clock: Clock, origin: str = "", networks: Mapping[str, NetworkFunction] = {}
+) -> list[Written | ForAllSizes]:
+    given = [claim, *several(assume)]
+    indexing = indexing_of([text for text in given if isinstance(text, str)], clock.look)
+    if not indexing.open and not all(isinstance(part, str) for part in given):
+        from tcheck.reading.from_sympy import open_sums
+
+        indexing = open_sums(given) or indexing
+
+    @cache
+    def read(count: int | None) -> list[Written]:
+        inputs = Inputs(clock, indexing, count)
+        for name, network in networks.items():
+            if not isinstance(name, str) or bare_spelling(name) != name:
+                raise InputError(f"{shortened(repr(name))} cannot name a network; choose a plain name such as f")
+            inputs.reader.scope.functions[name_key(name)] = network
+            inputs.reader.scope.notes[EXACT_WEIGHTS] = None
+        return inputs.claims(claim, given[1:], origin)
+
+    if not indexing.open:
+        return list(read(None))
+    errors, some = [], []
+    for count in FIRST_SIZES:
+        try:
+            some = read(count)
+        except InputError as error:
+            errors.append(error)
+    if not some:
+        raise errors[-1]
+    wholes: list[Written | None] = [None] * len(some)
+    with suppress(NotByRows, InputError):
+        wholes = [written if _is_by_rows(written) else None for written in read(None)]
+
+    def at(position: int, count: int) -> Written:
+        return read(count)[position]
+
+    return [
+        whole
+        if whole and not aggregates_in(whole.claim.sides())
+        else ForAllSizes(indexing.size, partial(at, position), whole)
+        for position, whole in enumerate(wholes)
+    ]
+
+
+def _is_by_rows(written: Written) -> bool:
+    """And can be shown so, with the index i and the size n."""
+    terms = subterms(written.claim.sides())
+    clashes = any(term.kind == MEAN or (term.kind == "variable" and term.name in ("i", "n")) for term in terms)
+    return not clashes and not written.duties and not {"i", "n"} & written.named.keys()

@@ -1,0 +1,54 @@
+"""What a tree is read in: the values of parameters and indices, and the functions that a text may define."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from tcheck.common.errors import InputError
+from tcheck.common.recursion import Recursive
+from tcheck.core.terms import Term
+from tcheck.reading.rows import Rows
+from tcheck.reading.scope import Scope, Value
+from tcheck.reading.trees import Tree
+from tcheck.reading.values import Meant
+
+
+class Frame:
+    """The values of the parameters of one call, and of the trees that have been read with them."""
+
+    def __init__(self, bound: dict[str, Meant], called_at: int | None = None, built_in: bool = False) -> None:
+        self.bound = bound
+        self.called_at = called_at  # a fault in a function's definition is shown at its call
+        self.built_in = built_in  # the table's definitions do not see the user's functions
+        self.known: dict[Tree, Meant] = {}
+
+
+class OwnFunction(NamedTuple):
+    parameters: tuple[str, ...]
+    body: Tree
+
+
+class NetworkFunction(NamedTuple):
+    inputs: int
+    outputs: Callable[[Sequence[Value], Scope], list[Value]]
+
+
+class FreeIndex(InputError):
+    def __init__(self, name: str, letter: str) -> None:
+        super().__init__(
+            f"{name} stands outside the range of {letter}; put the whole summand in brackets, or add `for all {letter}`"
+        )
+        self.letter = letter
+
+
+class Evaluating(Protocol):
+    scope: Scope
+    rows: Rows
+    at: int
+    lonely: dict[Term, int]
+    calls: dict[Any, Meant]
+
+    def values(self, trees: Sequence[Tree], frame: Frame, parent: Tree) -> Recursive[list[Any]]: ...
+
+    def entry(self, stem: str, indices: Sequence[Meant], frame: Frame) -> Meant: ...
+
+    def number(self, meant: Meant) -> Value: ...
