@@ -21,8 +21,8 @@ def main() -> bool:
         "what",
         nargs="*",
         default=["corpus"],
-        help="corpus (the default), wide, networks, growth, commands, certificates, a claim file, or FAMILY:SIZE,SIZE for one of "
-        + ", ".join(FAMILIES),
+        help="corpus (the default), wide, networks, growth, commands, certificates, a claim file, "
+        "or FAMILY:SIZE,SIZE for one of " + ", ".join(FAMILIES),
     )
     parser.add_argument("--peers", default="z3,cvc5,sympy", help="which peers to run; may be empty")
     parser.add_argument("--timeout", type=float, default=30, help="seconds for each claim and encoding")

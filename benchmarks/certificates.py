@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate, islice, permutations
 from math import factorial, gcd
 
-from benchmarks.families import CERTIFICATES, certificate
+from benchmarks.families import TEN, certificate
 from benchmarks.measuring import TCHECK, median_run, run, show
 from tcheck.core.certificates import Pair, SymmetricSum
 
@@ -49,7 +49,7 @@ def random_pairs(n: int, count: int, loops: bool, edges: int = 5) -> list[Pair]:
 
 
 def measure() -> bool:
-    checked = median_run([*TCHECK, "certificate", str(CERTIFICATES / "max10.json")], 600)
+    checked = median_run([*TCHECK, "certificate", str(TEN)], 600)
     plain = plain_loop_seconds(10)
     rows = [
         ["max10.json, the whole command", f"{checked.cpu_seconds:.2f}", f"{checked.megabytes:.0f}", ""],

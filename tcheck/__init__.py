@@ -7,7 +7,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing typing would slow every start
 if TYPE_CHECKING:
-    from tcheck.api.certificates import certificate
+    from tcheck.api.certificates import certificate, find_certificate
     from tcheck.api.chapter import claim, corollary, graph, lemma, proposition, remark, run_all, theorem
     from tcheck.api.claims import prove
     from tcheck.api.exercises import exercise
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Eq", "InputError", "Max", "Min", "certificate", "claim", "corollary", "exercise", "graph", "lemma",
-    "load_network", "network", "network_from_numpy",
+    "load_network", "network", "network_from_numpy", "find_certificate",
     "plot_counterexample", "plot_depth", "plot_network", "plot_polytopes", "plot_regions",
     "proposition", "prove", "recheck", "relu", "remark", "report", "run_all", "span", "theorem",
 ]  # fmt: skip
 
 _HOMES = {
-    "api.certificates": "certificate",
+    "api.certificates": "certificate find_certificate",
     "api.chapter": "claim corollary graph lemma proposition remark run_all theorem",
     "api.claims": "prove",
     "api.exercises": "exercise",

@@ -1,6 +1,7 @@
 """Asks the search for a candidate, and the gate for the verdict on it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +18,7 @@ from tcheck.records import OUT_OF_TIME, CertificateVerdict, Outcome, Point, Span
 from tcheck.search.engine import Contradictory, candidate_for
 
 OBSTRUCTED = "with these weights and points, every generator sums to zero and the target does not:"
+RESCALING_EFFORT = 100_000  # ticks
 OUT_OF_ROOM = "the search stopped to keep within its memory; more time would not help"
 
 
@@ -90,5 +92,16 @@ def verdict_on_certificate(n: int, pairs: Sequence[Pair], clock: Clock) -> Certi
     except OutOfTime:
         outcome = OUT_OF_TIME
     if outcome.counterexample:
-        outcome = replace(outcome, reason="the maximum (left) and the sum (right) differ")
-    return CertificateVerdict(**vars(outcome), n=n, terms=len(pairs))
+        outcome = replace(outcome, reason="the maximum (left) and the sum (right) differ" + _rescaling(n, pairs, clock))
+    return CertificateVerdict(**vars(outcome), n=n, terms=len(pairs), _pairs=pairs)
+
+
+def _rescaling(n: int, pairs: Sequence[Pair], clock: Clock) -> str:
+    from tcheck.search.certificate_points import candidates
+    from tcheck.search.rescaling import rescalings
+
+    with suppress(OutOfTime), clock.attempt(RESCALING_EFFORT):
+        for done, scaled in rescalings(n, pairs, clock):
+            if scaled != list(pairs) and gate.rule_on_certificate(n, scaled, partial(candidates, n), clock.tick):
+                return f"; but it is right {done}"
+    return ""

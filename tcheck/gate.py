@@ -104,7 +104,7 @@ def rule_on_result(
 
 
 def require_usual_meaning(hypotheses: Sequence[Hypothesis], conclusion: Judgement, prover: Prover) -> None:
-    """The kernel's 3^e is 1 for e < 0, and its logarithm is 0 below 1. A statement must keep clear of both.
+    """The kernel's b^e is 1 for e < 0, and its logarithm is never below 0. A statement must keep clear of both.
 
     A condition may vouch for a power only once the powers in that condition are vouched for.
     """
@@ -123,7 +123,9 @@ def require_usual_meaning(hypotheses: Sequence[Hypothesis], conclusion: Judgemen
 
 def _domain(unknown: Unknown) -> Index | None:
     """What must be >= 0 for a power or a logarithm to be the usual one."""
-    return None if isinstance(unknown, str) else unknown[1] - int(unknown[0] == "clog3")
+    if isinstance(unknown, str):
+        return None
+    return unknown.argument - (0 if unknown.kind == "pow" else unknown.divisor // unknown.base + 1)
 
 
 def rejected(error: Rejected) -> Outcome:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tcheck.candidates import Argument, Induction
 from tcheck.common.errors import printable
 from tcheck.common.numbers import write_number
+from tcheck.core.certificates import Pair
 from tcheck.core.conditions import has_conditions
 from tcheck.core.terms import Claim, Rational, Term
 from tcheck.printing.formulas import Formula, chain_formula, formulas_of, variables_of
@@ -187,6 +188,7 @@ class CertificateVerdict(Outcome):
 
     n: int | None = None  # None if the time ran out before it was read
     terms: int | None = None
+    _pairs: Sequence[Pair] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {"n": self.n, "terms": self.terms} | super().as_json()

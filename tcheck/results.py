@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any, Self
 
 from tcheck import records
+from tcheck.common.errors import InputError
 from tcheck.common.files import Path
 from tcheck.display import plain
 
@@ -56,7 +57,14 @@ class SpanVerdict(Required, records.SpanVerdict):
 
 
 class CertificateVerdict(Required, records.CertificateVerdict):
-    pass
+    def save(self, path: Path) -> None:
+        """Write the certificate as JSON. Raises InputError unless it is verified."""
+        from tcheck.common.writing import write_json
+        from tcheck.reading.certificate_file import certificate_data
+
+        if not self or self.n is None:
+            raise InputError(f"there is no certificate to save: the status is {self.status}")
+        write_json(path, certificate_data(self.n, self._pairs))
 
 
 class Result(Required, records.Result):

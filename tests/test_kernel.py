@@ -13,7 +13,7 @@ from tcheck.proofs.definitions import T, block
 
 from tcheck.common.clock import Clock
 from tcheck.core import kernel, steps
-from tcheck.core.indices import Index, clog3, follows, parameter, pow3
+from tcheck.core.indices import Index, clog, follows, parameter, power
 from tcheck.core.language import (
     CPWL, RELU, Condition, Inverts, Matrix, Maximum, Member, Net, Reals, Rows, Slice, Span, Stack, Variable,
     compose, substitute,
@@ -175,18 +175,18 @@ def test_a_function_variable_is_known_only_by_its_argument():
 
 
 def test_trap_unguarded_power():
-    gap = pow3(n) - pow3(n - 1) * 3
+    gap = power(3, n) - power(3, n - 1) * 3
     assert follows(gap, [n - 1], search) and follows(gap * -1, [n - 1], search)
     assert not follows(gap, [n], search)
 
 
 def test_what_is_known_of_logarithms():
-    assert follows(clog3(n - 2) - 1, [n - 4], search)
-    assert not follows(clog3(n - 2) - 1, [n - 3], search)
-    assert [clog3(Index(v)).constant for v in (-1, 1, 2, 3, 4, 9, 10)] == [0, 0, 1, 1, 2, 2, 3]
+    assert follows(clog(3, n - 2) - 1, [n - 4], search)
+    assert not follows(clog(3, n - 2) - 1, [n - 3], search)
+    assert [clog(3, Index(v)).constant for v in (-1, 1, 2, 3, 4, 9, 10)] == [0, 0, 1, 1, 2, 2, 3]
 
 
-UNKNOWNS = [a, b, pow3(a), pow3(a + 1), pow3(b), clog3(a), pow3(clog3(a))]
+UNKNOWNS = [a, b, power(3, a), power(3, a + 1), power(3, b), clog(3, a), power(3, clog(3, a))]
 indices = st.builds(
     lambda parts, constant: sum((unknown * weight for unknown, weight in parts), Index(constant)),
     st.lists(st.tuples(st.sampled_from(UNKNOWNS), st.integers(-3, 3)), min_size=1, max_size=2),

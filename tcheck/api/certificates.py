@@ -1,27 +1,51 @@
 """Two-layer certificates for the maximum."""
 
-import os
 from typing import Any
 
 from tcheck.common.clock import Clock, OutOfTime
-from tcheck.common.files import name_of, read_json
+from tcheck.common.errors import InputError
 from tcheck.deciding import verdict_on_certificate
-from tcheck.reading.certificate_file import read_certificate
-from tcheck.records import OUT_OF_TIME
+from tcheck.reading.certificate_file import certificate_in
+from tcheck.records import FAILED, NOT_PROVED, OUT_OF_TIME
 from tcheck.results import CertificateVerdict
 
+LARGEST_SOUGHT = 10
 
-def certificate(source: Any, *, timeout: float | None = None) -> CertificateVerdict:
-    """Check a certificate, given as the path of its JSON file or as the same data in a dict."""
-    return check_certificate(source, Clock(timeout))
+
+def certificate(source: Any, *, timeout: float | None = None, solve: bool = False) -> CertificateVerdict:
+    """Check a certificate, given as the path of its JSON file or as the same data in a dict.
+
+    With `solve`, keep only its pairs, and find their coefficients.
+    """
+    return found_certificate(None, source, Clock(timeout)) if solve else check_certificate(source, Clock(timeout))
+
+
+def find_certificate(n: int, *, timeout: float | None = None) -> CertificateVerdict:
+    """Look for a certificate for the maximum of n numbers, and check it. The verdict's `save` writes it."""
+    return found_certificate(n, None, Clock(timeout))
 
 
 def check_certificate(source: Any, clock: Clock) -> CertificateVerdict:
     try:
-        if isinstance(source, str | os.PathLike):
-            n, pairs = read_certificate(read_json(source, clock.tick), name_of(source), clock.tick)
-        else:
-            n, pairs = read_certificate(source, "the data", clock.tick)
+        n, pairs = certificate_in(source, clock.tick)
     except OutOfTime:
         return CertificateVerdict.of(OUT_OF_TIME)
+    return CertificateVerdict.of(verdict_on_certificate(n, pairs, clock))
+
+
+def found_certificate(n: int | None, source: Any, clock: Clock) -> CertificateVerdict:
+    from tcheck.search.certificate_finding import find, with_coefficients
+
+    try:
+        if source is not None:
+            n, given = certificate_in(source, clock.tick)
+            pairs = with_coefficients(n, given, clock)
+        elif type(n) is int and 1 <= n <= LARGEST_SOUGHT:
+            pairs = find(n, clock)
+        else:
+            raise InputError(f"a certificate can be sought for a whole number n from 1 to {LARGEST_SOUGHT}")
+    except OutOfTime:
+        return CertificateVerdict.of(OUT_OF_TIME)
+    if pairs is None:
+        return CertificateVerdict(status=FAILED, failure=NOT_PROVED, reason="no coefficients fit these pairs", n=n)
     return CertificateVerdict.of(verdict_on_certificate(n, pairs, clock))

@@ -13,9 +13,9 @@ from tcheck.running.runner import Checked
 from tcheck.theory.declarations import KINDS
 
 
-def run_all(*files: Source, timeout: float | None = DEFAULT_TIMEOUT) -> Results:
-    """Check the chapter; or the results of these Python files, after whatever they use."""
-    collection = Collection(files)
+def run_all(*files: Source, timeout: float | None = DEFAULT_TIMEOUT, follow_up: bool = False) -> Results:
+    """Check the chapter; or the results of these Python files, after whatever they use. `follow_up` adds F1 to F4."""
+    collection = Collection(files, follow_up)
     results = results_of(collection.check(collection.wanted, timeout))
     if len(results) == 0:
         raise InputError("there are only cited statements here, and nothing to check")
@@ -33,7 +33,7 @@ def up_to(
     """One result, last, after what it uses."""
     if full and at is None:
         raise InputError("only an instance can be written out in full; give its parameters, as in --at n=2")
-    collection = Collection(files)
+    collection = Collection(files, named=[number])
     declaration = collection.find(kind, number)
     if declaration.proof is None:
         users = [d.name for d in collection.dependencies.declared.values() if declaration.id in d.uses]
@@ -96,8 +96,8 @@ def _lookup(kind: str) -> Lookup:
 lemma, theorem, corollary, proposition, claim, remark = map(_lookup, KINDS)
 
 
-def graph(number: int | str | None = None, *, files: Sequence[Source] = ()) -> Graph:
+def graph(number: int | str | None = None, *, files: Sequence[Source] = (), follow_up: bool = False) -> Graph:
     """The dependency graph, or the part that one result rests on. Nothing is checked."""
-    collection = Collection(files)
+    collection = Collection(files, follow_up, [number])
     wanted = collection.wanted if number is None else [collection.find("", number).id]
     return Graph.of(collection.dependencies.outline(wanted))

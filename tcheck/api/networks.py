@@ -9,7 +9,7 @@ from tcheck.common.clock import DEFAULT_TIMEOUT, Clock, OutOfTime, Progress
 from tcheck.common.errors import InputError
 from tcheck.common.files import Path
 from tcheck.common.numbers import read_decimal
-from tcheck.networks import building, loading, model
+from tcheck.networks import building, loading, maxima, model
 from tcheck.reading.inputs import Inputs
 from tcheck.results import Shown
 
@@ -18,27 +18,29 @@ class Network(Shown, model.Network):
     pass
 
 
-def network(target: Any, *, timeout: float | None = None) -> Network:
+def network(target: Any, *, timeout: float | None = None, any_weights: bool = False) -> Network:
     """A network for MAX_N, given the number N, or for an expression, given as text or sympy.
 
     Reading and rewriting an expression get `timeout` seconds, 60 by default, and raise TimeoutError past them.
     A proof from the weights gets the rest of `timeout` if that is given, and otherwise a few seconds' work.
+    `any_weights` allows weights that are not dyadic, which can save layers.
     """
-    return build(target, timeout)
+    return build(target, timeout, any_weights=any_weights)
 
 
-def build(target: Any, timeout: float | None, progress: Progress = None) -> Network:
+def build(target: Any, timeout: float | None, progress: Progress = None, any_weights: bool = False) -> Network:
+    gadgets = maxima.ANY_WEIGHTS if any_weights else maxima.GADGETS
     clock = Clock(DEFAULT_TIMEOUT if timeout is None else timeout, progress)
     if isinstance(target, str) and (match := re.fullmatch(r"\s*(?:max_?)?(-?)([0-9]+)\s*", target, re.IGNORECASE)):
         target = read_decimal(match[2]) * (-1 if match[1] else 1)
     if isinstance(target, bool | float) or (isinstance(target, str) and re.fullmatch(r"[-\s0-9.,]+", target)):
         raise InputError(f"{target} is not a number of inputs; give a whole number N, or an expression")
     if isinstance(target, Integral):
-        built, term = building.for_maximum(int(target))
+        built, term = building.for_maximum(int(target), gadgets)
     else:
         try:
             words, term = Inputs(clock).continuous(target, "a network")
-            built = building.for_expression(words, term, clock)
+            built = building.for_expression(words, term, clock, gadgets)
         except OutOfTime:
             raise TimeoutError("out of time while rewriting the expression; allow a longer timeout") from None
     return Network.of(building.checked(built, term, clock, patient=timeout is not None))

@@ -17,7 +17,12 @@ from tcheck.running.collection import Collection, Source
 
 
 def report(
-    output: Path, *, files: Sequence[Source] = (), only: Any = (), timeout: float | None = DEFAULT_TIMEOUT
+    output: Path,
+    *,
+    files: Sequence[Source] = (),
+    only: Any = (),
+    timeout: float | None = DEFAULT_TIMEOUT,
+    follow_up: bool = False,
 ) -> Results:
     """Check the chapter, or the results of these files, and write them up as .html or .tex.
 
@@ -27,7 +32,7 @@ def report(
     if ending not in (".html", ".tex"):
         raise InputError(f"cannot tell the format of {os.fspath(output)}; end its name with .html or .tex")
     require_writable(output)
-    collection = Collection(files)
+    collection = Collection(files, follow_up, several(only))
     picked = [collection.named(name).id for name in several(only)]
     checked = collection.check(picked or collection.wanted, timeout)
     graph = collection.dependencies.outline(picked or collection.wanted)

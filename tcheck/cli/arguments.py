@@ -70,9 +70,14 @@ def _files(parser: _Parser, name: str) -> None:
     parser.add_argument(name, metavar="FILE.py", help="results of your own (the file is run as Python)", **how)
 
 
+def _follow_up(parser: _Parser) -> None:
+    parser.add_argument("--follow-up", action="store_true", help="add F1 to F4: the depth bound in base 5")
+
+
 def _run_all(parser: _Parser) -> None:
     _files(parser, "files")
     parser.add_argument("--verbose", action="store_true", help="explain every result")
+    _follow_up(parser)
     _timeout(parser)
 
 
@@ -88,6 +93,7 @@ def _one_result(parser: _Parser) -> None:
 def _graph(parser: _Parser) -> None:
     parser.add_argument("number", metavar="NUMBER", nargs="?", help="only what this result rests on")
     parser.add_argument("--format", choices=["tree", "dot", "mermaid"], default="tree")
+    _follow_up(parser)
     _files(parser, "--file")
 
 
@@ -117,6 +123,9 @@ def _span(parser: _Parser) -> None:
 def _network(parser: _Parser) -> None:
     parser.add_argument("target", metavar="N|EXPRESSION", help="N for the maximum of N numbers; - reads stdin")
     parser.add_argument("--output", metavar="FILE", help="save the weights, as .json (exact) or .onnx (float32)")
+    parser.add_argument(
+        "--any-weights", action="store_true", help="allow weights that are not dyadic, for fewer layers"
+    )
     _timeout(parser, None, "the time for rewriting (default: 60) and a proof from the weights (default: a few)")
 
 
@@ -125,11 +134,15 @@ def _report(parser: _Parser) -> None:
     parser.add_argument("--output", metavar="FILE", required=True, help="a .html page or a .tex handout")
     about = "just these results, such as 52 or 52,53, with the definitions that they need"
     parser.add_argument("--only", action="append", default=[], metavar="NUMBERS", help=about)
+    _follow_up(parser)
     _timeout(parser)
 
 
 def _certificate(parser: _Parser) -> None:
-    parser.add_argument("file", metavar="FILE", help="JSON with n and terms; - reads stdin")
+    parser.add_argument("file", metavar="FILE", nargs="?", help="JSON with n and terms; - reads stdin")
+    parser.add_argument("--find", type=int, metavar="N", help="look for a certificate for the maximum of N numbers")
+    parser.add_argument("--solve", action="store_true", help="keep the file's pairs, and find their coefficients")
+    parser.add_argument("--output", metavar="OUT", help="save what was found")
     _timeout(parser, None, "the time limit (default: none)")
 
 

@@ -19,7 +19,7 @@ def run_all(options: Namespace) -> int:
     from tcheck.display.terminal import show_table
 
     with redirect_stdout(sys.stderr):  # a user's file may print
-        results = run_all(*options.files, timeout=options.timeout)
+        results = run_all(*options.files, timeout=options.timeout, follow_up=options.follow_up)
     if options.json:
         _print_results(results)
     else:
@@ -47,7 +47,7 @@ def graph(options: Namespace) -> int:
     from tcheck.display import graphs, terminal
 
     with redirect_stdout(sys.stderr):
-        found = graph(options.number, files=options.files)
+        found = graph(options.number, files=options.files, follow_up=options.follow_up)
     if options.json:
         print_json({"nodes": [{"id": id_, **entry._asdict()} for id_, entry in found.entries.items()]})
     elif options.format == "tree":
@@ -145,7 +145,8 @@ def network(options: Namespace) -> int:
         writer_for(options.output)  # refuse a wrong name before the work, not after it
     try:
         with progress("building and checking") as update:
-            built = build(read_text("-") if options.target == "-" else options.target, options.timeout, update)
+            target = read_text("-") if options.target == "-" else options.target
+            built = build(target, options.timeout, update, options.any_weights)
     except TimeoutError as error:
         if options.json:
             print_json({"status": "undecided", "failure": "not-proved", "reason": str(error)})
@@ -166,7 +167,9 @@ def report(options: Namespace) -> int:
 
     only = [name for names in options.only for name in names.split(",") if name.strip()]
     with redirect_stdout(sys.stderr):
-        results = report(options.output, files=options.files, only=only, timeout=options.timeout)
+        results = report(
+            options.output, files=options.files, only=only, timeout=options.timeout, follow_up=options.follow_up
+        )
     if options.json:
         _print_results(results)
     else:
@@ -175,10 +178,22 @@ def report(options: Namespace) -> int:
 
 
 def certificate(options: Namespace) -> int:
-    from tcheck.api.certificates import check_certificate
+    from tcheck.api.certificates import check_certificate, found_certificate
 
-    with progress("reducing the certificate") as update:
-        verdict = check_certificate(options.file, Clock(options.timeout, update))
+    searches = options.find is not None or options.solve
+    if (options.file is None) == (options.find is None) or (options.solve and options.file is None):
+        raise InputError("give a certificate's FILE, with --solve to find its coefficients; or give --find N")
+    if options.output and not searches:
+        raise InputError("--output saves what --find or --solve finds")
+    if options.output:
+        require_writable(options.output)
+    with progress("looking for a certificate" if searches else "reducing the certificate") as update:
+        clock = Clock(options.timeout, update)
+        verdict = (
+            found_certificate(options.find, options.file, clock) if searches else check_certificate(options.file, clock)
+        )
+    if options.output and verdict:
+        verdict.save(options.output)
     return _report(verdict, options)
 
 

@@ -115,9 +115,12 @@ class Graphs:
 class SymmetricSum:
     """The sum of the pairs over all permutations. Coefficients are kept as integers, times `scale`."""
 
-    def __init__(self, n: int, pairs: Sequence[Pair], tick: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, n: int, pairs: Sequence[Pair], tick: Callable[[], None] = lambda: None, graphs: Graphs | None = None
+    ) -> None:
+        """A search may share `graphs` between sums. A check never does."""
         require(type(n) is int and n >= 1, "n must be an integer, at least 1")
-        self.n, self.graphs = n, Graphs(n, tick)
+        self.n, self.graphs = n, graphs or Graphs(n, tick)
         self.scale = 2 * lcm(*[exact(pair.coefficient).denominator for pair in pairs])
         self.start: dict[int, int] = defaultdict(int)
         self.longest = 0
@@ -141,7 +144,7 @@ class SymmetricSum:
     def defects(self) -> Iterator[Hinge]:
         """Each hinge that does not cancel, then () if the linear part is not x1. Nothing means verified."""
         linear, pooled = list(self.mean), defaultdict[Hinge, int](int)
-        for hinge, coefficient in self._walk():
+        for hinge, coefficient in self.hinges():
             if min(accumulate(hinge)) >= 0:  # w.x >= 0 on the whole cone
                 for place, entry in enumerate(hinge):
                     if entry:
@@ -154,7 +157,7 @@ class SymmetricSum:
         if linear != [self.scale] + [0] * (self.n - 1):
             yield ()
 
-    def _walk(self) -> Iterator[tuple[Hinge, int]]:
+    def hinges(self) -> Iterator[tuple[Hinge, int]]:
         """Each w once, up to sign, with its coefficient if that is not zero."""
         pending: list[tuple[Hinge, dict[int, int]]] = [((), self.start)]
         while pending:

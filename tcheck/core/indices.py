@@ -4,14 +4,30 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from typing import NamedTuple
 
 from tcheck.core import terms
 from tcheck.core.checker import check
 from tcheck.core.steps import Prover
-from tcheck.core.terms import Claim, Rejected, Relation, Term
+from tcheck.core.terms import Claim, Rejected, Relation, Term, require
 
-Unknown = str | tuple[str, "Index"]  # a parameter, ("pow3", e) for 3^max(e, 0), or ("clog3", e)
 LARGEST_EXPONENT = 8000
+LARGEST_BASE = 1000
+
+
+class Applied(NamedTuple):
+    """ "pow" is base^max(argument, 0). "clog" is the least m >= 0 with base^m >= argument/divisor."""
+
+    kind: str
+    argument: "Index"
+    base: int
+    divisor: int = 1
+
+    def at(self, argument: "Index") -> "Index":
+        return power(self.base, argument) if self.kind == "pow" else clog(self.base, argument, self.divisor)
+
+
+Unknown = str | Applied  # a parameter, or a function of an index
 
 
 def is_proved(claim: Claim, prover: Prover) -> bool:
@@ -47,7 +63,7 @@ class Index:
     def unknowns(self) -> set[Unknown]:
         """The parameters and functions in the index, at any depth."""
         found = {unknown for unknown, _ in self.parts}
-        return found.union(*[unknown[1].unknowns() for unknown in found if not isinstance(unknown, str)])
+        return found.union(*[unknown.argument.unknowns() for unknown in found if not isinstance(unknown, str)])
 
     def substitute(self, values: Mapping[str, "Index"]) -> "Index":
         total = Index(self.constant)
@@ -55,7 +71,7 @@ class Index:
             if isinstance(unknown, str):
                 total += values.get(unknown, parameter(unknown)) * weight
             else:
-                total += {"pow3": pow3, "clog3": clog3}[unknown[0]](unknown[1].substitute(values)) * weight
+                total += unknown.at(unknown.argument.substitute(values)) * weight
         return total
 
 
@@ -63,22 +79,29 @@ def parameter(name: str) -> Index:
     return Index(0, frozenset([(name, 1)]))
 
 
-def pow3(exponent: Index) -> Index:
+def power(base: int, exponent: Index) -> Index:
+    _require_base(base)
     if exponent.parts:
-        return Index(0, frozenset([(("pow3", exponent), 1)]))
-    if exponent.constant > LARGEST_EXPONENT:
-        raise Rejected(f"a power of 3 may have an exponent of at most {LARGEST_EXPONENT}")
-    return Index(3 ** max(exponent.constant, 0))
+        return Index(0, frozenset([(Applied("pow", exponent, base), 1)]))
+    require(
+        exponent.constant <= LARGEST_EXPONENT, f"a power of {base} may have an exponent of at most {LARGEST_EXPONENT}"
+    )
+    return Index(base ** max(exponent.constant, 0))
 
 
-def clog3(value: Index) -> Index:
-    """The least m >= 0 with 3^m >= value."""
+def clog(base: int, value: Index, divisor: int = 1) -> Index:
+    _require_base(base)
+    require(type(divisor) is int and divisor >= 1, "a logarithm's divisor is a positive integer")
     if value.parts:
-        return Index(0, frozenset([(("clog3", value), 1)]))
+        return Index(0, frozenset([(Applied("clog", value, base, divisor), 1)]))
     exponent = 0
-    while 3**exponent < value.constant:
+    while divisor * base**exponent < value.constant:
         exponent += 1
     return Index(exponent)
+
+
+def _require_base(base: int) -> None:
+    require(type(base) is int and 2 <= base <= LARGEST_BASE, f"a base is an integer from 2 to {LARGEST_BASE}")
 
 
 def follows(goal: Index, known: Sequence[Index], prover: Prover) -> bool:
@@ -99,17 +122,19 @@ def follows(goal: Index, known: Sequence[Index], prover: Prover) -> bool:
 
 
 def _facts_about(indices: Iterable[Index]) -> list[list[Index]]:
-    """All that is known of pow3 and clog3. Each fact lists indices of which at least one is >= 0."""
+    """All that is known of powers and logarithms. Each fact lists indices of which at least one is >= 0."""
     applied = {u for index in indices for u in index.unknowns() if not isinstance(u, str)}
-    exponents = {argument for name, argument in applied if name == "pow3"}
+    powers = {(u.base, u.argument) for u in applied if u.kind == "pow"}
     clauses = []
-    for value in [argument for name, argument in applied if name == "clog3"]:
-        clauses += [[clog3(value)], [pow3(clog3(value)) - value]]
-        exponents.add(clog3(value))
-    for e in exponents:
-        clauses += [[pow3(e) - 1], [e - 1, Index(1) - pow3(e)]]  # at least 1; and 1 unless e >= 1
-    for e, f in permutations(exponents, 2):
-        clauses.append([e - f - 1, f - e - 1, pow3(e) - pow3(f)])  # equal exponents, equal powers
-        gap = pow3(f) - pow3(e) * 3  # zero if f = e + 1 and e >= 0
-        clauses += [[f - e - 2, e - f, e * -1 - 1, side] for side in (gap, gap * -1)]
+    for _, value, base, divisor in [u for u in applied if u.kind == "clog"]:
+        logarithm = clog(base, value, divisor)
+        clauses += [[logarithm], [power(base, logarithm) * divisor - value]]
+        powers.add((base, logarithm))
+    for base, e in powers:
+        clauses += [[power(base, e) - 1], [e - 1, Index(1) - power(base, e)]]  # at least 1; and 1 unless e >= 1
+    for (base, e), (other, f) in permutations(powers, 2):
+        if base == other:  # nothing relates two bases
+            clauses.append([e - f - 1, f - e - 1, power(base, e) - power(base, f)])  # equal exponents, equal powers
+            gap = power(base, f) - power(base, e) * base  # zero if f = e + 1 and e >= 0
+            clauses += [[f - e - 2, e - f, e * -1 - 1, side] for side in (gap, gap * -1)]
     return clauses

@@ -6,10 +6,12 @@ something; only `restate` removes them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations_with_replacement
 from math import lcm, prod
 from typing import Any, NamedTuple, NoReturn
 
 from tcheck.core import language
+from tcheck.core.certificates import Pair, SymmetricSum
 from tcheck.core.indices import Index, follows, is_proved, parameter
 from tcheck.core.language import (
     RELU,
@@ -20,6 +22,7 @@ from tcheck.core.language import (
     Inverts,
     Judgement,
     Matrix,
+    Maximum,
     Member,
     Net,
     Node,
@@ -266,6 +269,27 @@ def eliminate(member: Theorem, name: str, step: Theorem) -> Theorem:
             raise Misused("eliminate: the generator escapes into {}", part)
     conclusion = Member(language.compose(function, *after), target)
     return _derive("eliminate", [member, step], conclusion, [*member.hypotheses, *kept], detail=fresh)
+
+
+def pair_maxima(n: int) -> Function:
+    """The map from n numbers to max(x_i, x_j) for all i ≤ j."""
+    size, one = Index(n), Index(1)
+    pairs = combinations_with_replacement([Slice(size, Index(i), one) for i in range(n)], 2)
+    return Stack(size, tuple(language.compose(Maximum(Index(2)), Stack(size, pair)) for pair in pairs))
+
+
+def certify(n: int, pairs: Sequence[Pair], member: Theorem, prover: Prover) -> Theorem:
+    """a checked certificate for n     Γ ⊢ Pairs_n∘h ∈ Net(k)
+    -------------------------------------------------------     h may be absent
+         Γ, its coefficients in K ⊢ MAX_n∘h ∈ Net(k + 1)
+    """
+    function, net = _membership(member, Net)
+    first, *after = chain_of(function)
+    pairs = tuple(pairs)
+    require(next(SymmetricSum(n, pairs, prover.tick).defects(), None) is None, "certify: the certificate is wrong")
+    require(first == pair_maxima(n), "certify: the network does not end in the maxima of all pairs")
+    deeper = Member(language.compose(Maximum(Index(n)), *after), Net(net.depth + 1, net.biases))
+    return _derive("certify", [member], deeper, extra=_in_ring(p.coefficient for p in pairs), detail=(n, pairs))
 
 
 def _membership(theorem: Theorem, kind: Any) -> tuple[Function, Any]:

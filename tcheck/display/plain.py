@@ -118,7 +118,7 @@ def _span_lines(span: SpanVerdict) -> list[str]:
     verb = {VERIFIED: "is", FAILED: "is not"}[span.status] if span.failure in (None, FALSE) else "may or may not be"
     summed = ", each summed over all permutations" * span.symmetric
     headline = f"{span.status}  {shortened(printable(span.target), WIDEST)} {verb} a combination of the generators"
-    rows = [(c, shortened(printable(text), WIDEST)) for c, text in zip(span.coefficients or [], span.generators)]
+    rows = [(c, shortened(printable(text), WIDEST)) for c, text in zip(span.coefficients or [], span.generators) if c]
     rows += [(weight, f"at {point}") for weight, point in span.obstruction or []]
     width = max((len(write_number(number)) for number, _ in rows), default=0)
     table = [f"{write_number(number):>{width}}  {text}" for number, text in rows]

@@ -12,7 +12,7 @@ from tcheck.core.terms import Claim, Relation, Term
 from tcheck.deciding import outcome_of
 from tcheck.networks.layering import layered
 from tcheck.networks.layers import MOST_NEURONS
-from tcheck.networks.maxima import Maxima, chapter_depth, predicted_neurons, tree_depth
+from tcheck.networks.maxima import GADGETS, Gadgets, Maxima, chapter_depth, predicted_neurons, tree_depth
 from tcheck.networks.model import PROVED, SPOT_CHECKED, Network
 from tcheck.networks.rewriting import signed_sum
 from tcheck.printing.formulas import formulas_of, variables_of
@@ -22,16 +22,16 @@ PROOF_NEURONS = 1500
 SPOT_CHECKS = 24
 
 
-def for_maximum(inputs: int) -> tuple[Network, Term]:
+def for_maximum(inputs: int, gadgets: Gadgets = GADGETS) -> tuple[Network, Term]:
     if inputs < 1:
         raise InputError("a maximum needs at least one input; give N ≥ 1")
-    if inputs > MOST_VARIABLES or predicted_neurons(inputs) > MOST_NEURONS:
-        size = f"a predicted {predicted_neurons(inputs):,} neurons and " if inputs < 10**12 else ""
+    if inputs > MOST_VARIABLES or predicted_neurons(inputs, gadgets) > MOST_NEURONS:
+        size = f"a predicted {predicted_neurons(inputs, gadgets):,} neurons and " if inputs < 10**12 else ""
         raise InputError(
             f"that maximum has {size}too many inputs; the limits are {MOST_VARIABLES:,} inputs and "
             f"{MOST_NEURONS:,} neurons"
         )
-    maxima = Maxima()
+    maxima = Maxima(gadgets)
     entries = maxima.circuits.inputs(inputs)
     names = tuple(f"x{position + 1}" for position in range(inputs))
     atoms = maxima.circuits.atoms
@@ -40,9 +40,9 @@ def for_maximum(inputs: int) -> tuple[Network, Term]:
     return network, terms.maximum(list(map(terms.variable, names)))
 
 
-def for_expression(text: str, expression: Term, clock: Clock) -> Network:
+def for_expression(text: str, expression: Term, clock: Clock, gadgets: Gadgets = GADGETS) -> Network:
     total, names = signed_sum(expression, clock), tuple(variables_of([expression]))
-    maxima = Maxima()
+    maxima = Maxima(gadgets)
     atoms = maxima.circuits.atoms
     normal = atoms.normalise([piece for arguments in total for piece in arguments])
     parts = []
@@ -68,6 +68,8 @@ def _compared(network: Network, widest: int, longest: int, source: str, start: s
         remarks.append(
             f"the bound is missed: it rests on MAX_{3 ** (bound - 1) + 2}, whose construction has "
             f"9^{3 ** (bound - 2)} terms, far past the limit of {MOST_NEURONS:,} neurons"
+            + "; try --any-weights"
+            * (maxima.gadgets == GADGETS)
         )
     name = source if bound is not None else f"{source} starts at {start}"
     return replace(network, bound=bound, tree=tree_depth(longest), _bound_name=name, _remarks=tuple(remarks))

@@ -6,10 +6,11 @@ from functools import cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
-from tcheck.core.indices import Index, clog3
+from tcheck.core.indices import Index, clog
 from tcheck.core.kernel import Theorem
 from tcheck.running.collection import Collection
 from tcheck.running.extraction import Circuit, Circuits, Extraction
+from tcheck.running.loading import following_up
 
 
 class Gadget(NamedTuple):
@@ -19,7 +20,11 @@ class Gadget(NamedTuple):
 
 
 GADGETS = (Gadget(2, 1, 3), Gadget(5, 2, 32), Gadget(11, 3, 9000))
+ANY_WEIGHTS = (*GADGETS, Gadget(6, 2, 300), Gadget(18, 3, 6000))
 _SOURCES = {2: ("12", {}), 5: ("42", {}), 11: ("60", {"n": 2})}  # the result and the parameters behind each
+_SOURCES |= {6: ("threefold", {"s": 1}), 18: ("threefold", {"s": 2})}
+
+Gadgets = tuple[Gadget, ...]
 
 
 class Plan(NamedTuple):
@@ -29,55 +34,70 @@ class Plan(NamedTuple):
 
 
 @cache
-def _reach(depth: int) -> int:
-    return max([gadget.inputs * _reach(depth - gadget.depth) for gadget in GADGETS if gadget.depth <= depth], default=1)
+def _reach(depth: int, gadgets: Gadgets) -> int:
+    return max(
+        [gadget.inputs * _reach(depth - gadget.depth, gadgets) for gadget in gadgets if gadget.depth <= depth],
+        default=1,
+    )
 
 
 def chapter_depth(inputs: int) -> int:
     """Corollary 61's bound, for 4 inputs or more."""
-    return clog3(Index(inputs - 2)).constant + 1
+    return clog(3, Index(inputs - 2)).constant + 1
+
+
+def follow_up_depth(inputs: int) -> int:
+    """Corollary F3's bound."""
+    return clog(5, Index(inputs), 2).constant + 1
 
 
 def tree_depth(inputs: int) -> int:
     return (inputs - 1).bit_length()
 
 
-def least_depth(inputs: int) -> int:
-    return next(depth for depth in count() if _reach(depth) >= inputs)
+def least_depth(inputs: int, gadgets: Gadgets = GADGETS) -> int:
+    return next(depth for depth in count() if _reach(depth, gadgets) >= inputs)
 
 
 @cache
-def plan(inputs: int, depth: int) -> Plan:
+def plan(inputs: int, depth: int, gadgets: Gadgets = GADGETS) -> Plan:
     """The fewest neurons for MAX of that many inputs, ready after `depth` layers."""
     options = [Plan(2 * depth)] if inputs == 1 else []
-    for gadget in GADGETS:
-        if gadget.inputs <= inputs and gadget.depth <= depth and gadget.inputs * _reach(depth - gadget.depth) >= inputs:
+    for gadget in gadgets:
+        if (
+            gadget.inputs <= inputs
+            and gadget.depth <= depth
+            and gadget.inputs * _reach(depth - gadget.depth, gadgets) >= inputs
+        ):
             groups = tuple((inputs + position) // gadget.inputs for position in range(gadget.inputs))
             options.append(
-                Plan(gadget.neurons + sum(plan(g, depth - gadget.depth).neurons for g in groups), gadget, groups)
+                Plan(
+                    gadget.neurons + sum(plan(g, depth - gadget.depth, gadgets).neurons for g in groups), gadget, groups
+                )
             )
     return min(options, key=lambda option: option.neurons)
 
 
-def predicted_neurons(inputs: int) -> int:
-    return plan(inputs, least_depth(inputs)).neurons
+def predicted_neurons(inputs: int, gadgets: Gadgets = GADGETS) -> int:
+    return plan(inputs, least_depth(inputs, gadgets), gadgets).neurons
 
 
 @cache
 def _derivation(inputs: int) -> tuple[Theorem, Mapping[str, int]]:
     id_, values = _SOURCES[inputs]
-    return Collection().check([id_], None)[-1].theorems[0], values
+    return Collection(following_up("log3") if id_ == "threefold" else ()).check([id_], None)[-1].theorems[0], values
 
 
 class Maxima:
-    def __init__(self) -> None:
+    def __init__(self, gadgets: Gadgets = GADGETS) -> None:
+        self.gadgets = gadgets
         self.circuits = Circuits()
         self._extraction = Extraction(self.circuits)
         self.used: Counter[int] = Counter()  # how often each gadget was placed
 
     def of(self, entries: Circuit, depth: int | None = None) -> Circuit:
-        depth = least_depth(len(entries)) if depth is None else depth
-        _, top, groups = plan(len(entries), depth)
+        depth = least_depth(len(entries), self.gadgets) if depth is None else depth
+        _, top, groups = plan(len(entries), depth, self.gadgets)
         if top is None:
             return entries
         edges = list(accumulate(groups, initial=0))

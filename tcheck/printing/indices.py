@@ -6,13 +6,15 @@ from itertools import groupby
 
 from tcheck.core.indices import Index, Unknown
 from tcheck.core.language import Condition
-from tcheck.printing.formulas import Formula, fill, join, name, signed_sum
+from tcheck.printing.formulas import Formula, bracketed, fill, join, name, signed_sum
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def index_formula(index: Index) -> Formula:
     parts = sorted([(weight, _unknown(unknown)) for unknown, weight in index.parts], key=lambda p: (p[0] < 0, p[1]))
     text, latex, loose = signed_sum(parts, index.constant)
-    return Formula(text.replace("*3", "·3").replace("*", ""), latex, loose)
+    return Formula(re.sub(r"\*(?=[0-9])", "·", text).replace("*", ""), latex, loose)
 
 
 def tight(index: Index) -> Formula:
@@ -46,6 +48,11 @@ def _sides(condition: Condition) -> tuple[Formula, Formula]:
 def _unknown(unknown: Unknown) -> Formula:
     if isinstance(unknown, str):
         return name(unknown)
-    if unknown[0] == "pow3":
-        return scripted(Formula("3", "3"), "^", [unknown[1]])
-    return fill("⌈log₃(%s)⌉", r"\lceil \log_3(%s) \rceil", index_formula(unknown[1]))
+    base = str(unknown.base)
+    if unknown.kind == "pow":
+        return scripted(Formula(base, base), "^", [unknown.argument])
+    inner = index_formula(unknown.argument)
+    if unknown.divisor > 1:
+        inner = fill(f"%s/{unknown.divisor}", f"%s/{unknown.divisor}", bracketed(inner) if inner.loose else inner)
+    script = base if len(base) == 1 else f"{{{base}}}"
+    return fill(f"⌈log{base.translate(_SUBSCRIPTS)}(%s)⌉", rf"\lceil \log_{script}(%s) \rceil", inner)

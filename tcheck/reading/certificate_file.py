@@ -1,17 +1,31 @@
-"""Reads a certificate in the JSON format of Rueß et al."""
+"""Reads and writes a certificate in the JSON format of Rueß et al."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from math import lcm
 from numbers import Integral
 from typing import Any
 
 from tcheck.common.errors import MOST_DIGITS, InputError, shortened
-from tcheck.common.numbers import read_number
+from tcheck.common.files import name_of, read_json
+from tcheck.common.numbers import read_number, write_number
 from tcheck.core.certificates import Pair
 from tcheck.reading.foreign_numbers import exact_number
 
 LARGEST_N = 16
 _LARGEST_DENOMINATOR = 10 ** (5 * MOST_DIGITS)
+
+
+def certificate_in(source: Any, tick: Callable[[], None]) -> tuple[int, list[Pair]]:
+    """The source is the path of a JSON file, or the same data in a dict."""
+    if isinstance(source, str | os.PathLike):
+        return read_certificate(read_json(source, tick), name_of(source), tick)
+    return read_certificate(source, "the data", tick)
+
+
+def certificate_data(n: int, pairs: Sequence[Pair]) -> dict[str, Any]:
+    terms = [{"coefficient": write_number(c), "pair": [list(map(list, side)) for side in sides]} for c, *sides in pairs]
+    return {"n": n, "terms": terms}
 
 
 def read_certificate(data: Any, origin: str, tick: Callable[[], None]) -> tuple[int, list[Pair]]:

@@ -8,7 +8,7 @@ _BETWEEN = dict.fromkeys(["and", "or", "xor", "implies", "iff"], "logic")
 _BETWEEN |= dict.fromkeys(["if", "then", "else", "for", "in"], "word")
 _BEFORE = {
     "not": ("not", re.compile(r"[ ]*\(|[ ]+[\w\\]|[ ]+\|\S")),
-    "if": ("word", re.compile(r"[ (].*\sthen\b")),
+    "if": ("word", re.compile(r"[ ]*(?:\(|[ ][^-+*/=<> ]|[ ]-\w).*\sthen\b")),
     "for": ("word", re.compile(r"[ ]+(?:all|each|every)\b")),
 }
 _DECLARATIONS = frozenset(["const", "let", "var", "val", "auto", "float", "double", "def"])

@@ -29,7 +29,7 @@ _UNEXPECTED = {
     "comma": "a comma only separates a function's arguments, as in max(x, y, z); write decimals with a point, and "
     "one statement a line",
     "relation": "a relation needs an expression on each side",
-    "define": "write a definition as NAME := expression, on a line of its own",
+    "define": "write a definition as NAME := expression or f(a, b) := expression, on a line of its own",
     "word": "this word is out of place; write a if c else b, c ? a : b, or x[i] for i in 1:n",
     "not": "a factorial is not piecewise linear, and `not` stands before a condition",
     "subscript": "a subscript must follow a name, as in x_{i+1}",

@@ -65,7 +65,7 @@ _ADVICE = {
     r"⊕ ⊗ ⊙ \oplus \otimes \odot": "tropical signs have two conventions; write max, min and +",
     "⁻ ^{-}": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
     "_": "a subscript must be a number or a word, as in x_1 or x_{low}",
-    "%": "a remainder is not piecewise linear; a percentage needs an operator after it, as in 4%*x. Start a comment with #",
+    "%": "a remainder is not piecewise linear; write a percentage as in 4%*x, and start a comment with #",
     r"// ⌊ ⌈ \lfloor \lceil": "floor and ceiling have infinitely many pieces; write / for exact division",
     "<< >>": "a shift is a bit operation, on integers; write a product or a quotient",
     r"‖ \| \lVert \Vert": "this is a norm of a vector; write abs(x) for a number, or the norm out in coordinates",

@@ -7,7 +7,7 @@ from tcheck.common.clock import DEFAULT_TIMEOUT, Clock
 from tcheck.common.errors import InputError, listing, shortened
 from tcheck.running import runner
 from tcheck.running.graph import Dependencies
-from tcheck.running.loading import chapter, load
+from tcheck.running.loading import chapter, following_up, load
 from tcheck.running.runner import Checked
 from tcheck.theory.declarations import Declaration
 
@@ -20,17 +20,21 @@ _NOT_RESULTS = {
     "45": "45 is the definition of T; see it with tcheck lemma 48 --verbose",
     "46": "46 is the definition of the spans of T; see it with tcheck lemma 49 --verbose",
 }
+_FOLLOW_UP = {"F1", "F2", "F3", "F4"}
 _verified: dict[str, Checked] = {}  # the chapter's results, once each in a process
 
 
 class Collection:
     """The chapter, with the results of some files. Those are the wanted ones; without files, the chapter's are."""
 
-    def __init__(self, sources: Iterable[Source] = ()) -> None:
+    def __init__(self, sources: Iterable[Source] = (), follow_up: bool = False, named: Iterable[object] = ()) -> None:
+        """The follow-up is wanted too if asked for, and is there if the files or `named` refer to it."""
         self.sources = [sources] if isinstance(sources, Source) else list(dict.fromkeys(sources))
         own = [d for s in self.sources for d in ([s] if isinstance(s, Declaration) else load(s))]
-        self.dependencies = Dependencies([*chapter(), *own])
-        self.wanted = [declaration.id for declaration in own or chapter()]
+        mentioned = {str(name).strip().rpartition(" ")[2] for name in (*named, *[use for d in own for use in d.uses])}
+        later = following_up() if follow_up or (mentioned - {d.id for d in own}) & _FOLLOW_UP else ()
+        self.dependencies = Dependencies([*chapter(), *later, *own])
+        self.wanted = [declaration.id for declaration in (*(own or chapter()), *(later if follow_up else ()))]
 
     def check(self, wanted: Iterable[str], timeout: float | None = DEFAULT_TIMEOUT) -> list[Checked]:
         Clock(timeout)  # refuses a bad limit even where nothing is left to check

@@ -1,10 +1,12 @@
 """Runs a derivation as a program: at fixed parameters it yields the combination or the network that it promises."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations_with_replacement, permutations, product
 from math import lcm
 from typing import Any, NamedTuple
 
 from tcheck.common.errors import InputError
+from tcheck.core.certificates import Pair
 from tcheck.core.forms import ONE, ZERO, Atoms, Scaled, combine_scaled, times, unit
 from tcheck.core.kernel import Theorem
 from tcheck.core.language import Equal, Function, Hypothesis, Matrix, Member, Net, Slice, Span, substitute
@@ -17,6 +19,7 @@ Circuit = tuple[Scaled, ...]
 Witness = Any
 
 MOST_TERMS = 1000
+LARGEST_CERTIFICATE = 6
 
 
 class Expansion(NamedTuple):
@@ -105,6 +108,8 @@ class Extraction:
                 return self._leaf(theorem.conclusion.function, values)
             case "compose":
                 return self.circuits.compose(of(premises[0]), of(premises[1]))
+            case "certify":
+                return self.circuits.compose(self._certified(*detail), of(premises[0]))
             case "stack":
                 return tuple(output for premise in premises for output in of(premise))
             case "generator":
@@ -125,6 +130,22 @@ class Extraction:
             case Member(function, Span(old)), Member(same, Span(new)) if function == same and not self._nested:
                 old, new = substitute(old, fixed(values)), substitute(new, fixed(values))
                 self.expansions += [Expansion(w, old, inner, new, image) for (w, inner), image in zip(terms, images)]
+
+    def _certified(self, n: int, pairs: Sequence[Pair]) -> Circuit:
+        """The certificate's sum, over inputs that stand for the maxima of all pairs."""
+        if n > LARGEST_CERTIFICATE:
+            raise InputError(
+                f"the instance is too large to write out: each term of its certificate is a sum of {n}! terms"
+            )
+        edges = list(combinations_with_replacement(range(n), 2))
+        wires = dict(zip(map(frozenset, edges), self.circuits.inputs(len(edges))))
+        parts = []
+        for order, (coefficient, *sides) in product(permutations(range(n)), pairs):
+            sums = [
+                combine_scaled([(1, wires[frozenset([order[i - 1], order[j - 1]])]) for i, j in side]) for side in sides
+            ]
+            parts.append((coefficient, self.circuits.atoms.extreme(1, sums)))
+        return (combine_scaled(parts),)
 
     def _leaf(self, function: Function, values: Mapping[str, int]) -> Circuit:
         if isinstance(function, Slice):

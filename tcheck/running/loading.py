@@ -23,10 +23,14 @@ _loading = threading.RLock()
 
 @cache
 def chapter() -> tuple[Declaration, ...]:
-    names = [found.name for found in pkgutil.iter_modules(importlib.import_module(CHAPTER).__path__)]
+    names = [found.name for found in pkgutil.iter_modules(importlib.import_module(CHAPTER).__path__) if not found.ispkg]
     modules = [importlib.import_module(f"{CHAPTER}.{name}") for name in names]
     found = [declared for module in modules for declared in getattr(module, REGISTER, ())]
     return tuple(sorted(found, key=lambda declared: natural_order(declared.id)))
+
+
+def following_up(module: str = "log5") -> tuple[Declaration, ...]:
+    return tuple(getattr(importlib.import_module(f"{CHAPTER}.follow_up.{module}"), REGISTER))
 
 
 def load(path: Path) -> list[Declaration]:

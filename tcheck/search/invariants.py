@@ -28,11 +28,12 @@ from tcheck.core.terms import (
 from tcheck.search.engine import proof_or_point, proofs_or_points
 from tcheck.search.linear_algebra import echelon
 
-SAMPLES = 200
+SAMPLES = 400
 SHORTENING_EFFORT = 100_000  # ticks
 MOST_COMBINED = 9  # aggregates, for guesses with three of them
 _FOLDS = {"sum": sum, "max": max, "min": min}
 
+Weighted = frozenset[tuple[int, Term]]
 Sample = dict[Term, Rational]
 
 
@@ -69,6 +70,8 @@ class _Search:
     def __init__(self, claim: Claim, clock: Clock) -> None:
         self.claim, self.clock = claim, clock
         self.aggregates = aggregates_in(claim.sides())
+        self._kept: list[Term] = []
+        self._parts: dict[Term, Weighted] = {}
         taken = {term.name for term in subterms(claim.sides())}
         names = (name for name in map("g{}".format, count(1)) if name not in taken)
         self.stand_ins = dict(zip(aggregates_in([term.args[0] for term in self.aggregates]), names))
@@ -89,9 +92,13 @@ class _Search:
         found += [term for term in outer if term.kind in COMPARE] + self._equations()
         parts = [*self.aggregates, *{term.name: term for term in outer if term.kind == "variable"}.values()]
         for size in (1, 2, 3) if len(self.aggregates) <= MOST_COMBINED else (1, 2):
+            known = self._consequences()
             pool = combinations(parts if size < 3 else self.aggregates, size)
             for chosen, weights in product(pool, product((1, -1), repeat=size)):
-                found += [_balanced(list(zip(weights, chosen)), ">=")] * (chosen[0] in self.aggregates)
+                weighted = frozenset(zip(weights, chosen))
+                if chosen[0] in self.aggregates and weighted not in known:
+                    found.append(_balanced(list(zip(weights, chosen)), ">="))
+                    self._parts[found[-1]] = weighted
             for sample in self.samples:
                 self.clock.tick()
                 found = [guess for guess, value in zip(found, self._values(found, sample)) if value]
@@ -106,7 +113,19 @@ class _Search:
                 if not points:
                     break
                 guesses = [guess for guess, own in zip(guesses, finite.relations) if all(map(own.holds_at, points))]
+        self._kept = guesses
         return guesses
+
+    def _consequences(self) -> set[Weighted]:
+        """Sums of the inequalities that are inductive already. As guesses they would add nothing."""
+        kept = [self._parts[guess] for guess in self._kept if guess in self._parts]
+        known, newest = set(kept), set(kept)
+        while newest:
+            sums = [one | other for one, other in product(newest, kept) if one.isdisjoint(other)]
+            netted = {frozenset([(w, term) for w, term in both if (-w, term) not in both]) for both in sums}
+            newest = {own for own in netted if len(own) <= 3} - known
+            known |= newest
+        return known
 
     def fewest(self, guesses: list[Term]) -> list[Term]:
         """They explain best. Halves are dropped first, then quarters, and so on."""
@@ -148,9 +167,7 @@ class _Search:
         for trial in range(SAMPLES):
             self.clock.tick()
             low = 0 if trial % 2 else -9
-            named = {
-                term.name: choose.randint(low, 12) + 9 * (trial % 4 == 1) for term in every if term.kind == "variable"
-            }
+            named = {term.name: choose.randint(-20, 20) for term in every if term.kind == "variable"}
             sample: Sample = {term: named[term.name] for term in every if term.kind == "variable"}
             rows = [{term: choose.randint(low, 9) for term in entries} for _ in range(1 + trial % 5)]
             for term in self.aggregates:

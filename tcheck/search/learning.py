@@ -24,7 +24,7 @@ NEARBY_DEPTHS = (2, 3, 5)
 
 
 def by_learning(solver: Solving, task: Task, tester: Tester) -> Attempt:
-    yield START_TICKS + 10 * tester.cost
+    yield START_TICKS + 4 * tester.size
     question = _Question(solver, task.goal, task.facts, tester.evaluate.nodes)
     effort = FIRST_EFFORT
     while question.run:
@@ -100,6 +100,7 @@ class _Question:
 
     def _inward(self, fact: Fact) -> Fact:
         """A positive multiple of the fact, in Z3's coordinates."""
+        self.clock.look()
         rest = dict(fact[0])
         done: dict[int, int] = {}
         pending = [-atom for atom in rest if atom in self._terms]

@@ -133,4 +133,6 @@ class Solver:
 
 def _head_start(method: Method, task: Task, tester: Tester) -> int:
     cancels = method == by_cases and (task.goal.sign == "==" or len(tester.variables) <= FEW_VARIABLES)
+    if method == by_cases and len(tester.variables) == 1:  # a line has no more cells than its function has bends
+        return HEAD_START * tester.size
     return _HEAD_STARTS.get(method, int(cancels)) * (HEAD_START + 8 * tester.size)

@@ -26,6 +26,13 @@ class clog3(sympy.Function):
     is_integer = True
 
 
+class clog(sympy.Function):
+    """clog(b, e) is ⌈log_b e⌉, for a literal base. e may be a quotient by a number, as in clog(5, n/2)."""
+
+    is_integer = True
+    nargs = 2
+
+
 def index_of(value: Any) -> Index:
     if isinstance(value, Index):
         return value
@@ -38,13 +45,18 @@ def index_of(value: Any) -> Index:
         return indices.parameter(value.name)
     if value.is_Add:
         return sum(map(index_of, value.args), Index())
-    if value.is_Pow and value.base == 3:
-        return indices.pow3(index_of(value.exp))
-    if isinstance(value, clog3):
-        return indices.clog3(index_of(value.args[0]))
+    if value.is_Pow and value.base.is_Integer and value.base >= 2:
+        return indices.power(int(value.base), index_of(value.exp))
+    if isinstance(value, clog3 | clog):
+        base, (above, below) = (
+            as_sympy(3) if isinstance(value, clog3) else value.args[0],
+            value.args[-1].as_numer_denom(),
+        )
+        if base.is_Integer and below.is_Integer:
+            return indices.clog(int(base), index_of(above), int(below))
     if value.is_Mul and value.args[0].is_Integer:
         return index_of(sympy.Mul(*value.args[1:])) * int(value.args[0])
-    raise InputError(f"{value} is not an index; use integer multiples of parameters, 3**n and clog3(n)")
+    raise InputError(f"{value} is not an index; use integer multiples of parameters, 3**n and clog(3, n)")
 
 
 def conditions_of(relations: Iterable[Any]) -> tuple[Condition, ...]:
@@ -71,12 +83,20 @@ def with_indices(part: Any, change: Callable[[Index], Index]) -> Any:
 
 def simplified(index: Index) -> Index:
     """With powers whose exponents differ by a constant added up. It is the same index if none is negative."""
-    exponents = [unknown[1] for unknown, _ in index.parts if not isinstance(unknown, str) and unknown[0] == "pow3"]
-    for exponent in exponents:
-        least = min((other for other in exponents if other.parts == exponent.parts), key=lambda e: e.constant)
-        weight = dict(index.parts).get(("pow3", exponent), 0)
-        index += (indices.pow3(least) * 3 ** (exponent.constant - least.constant) - indices.pow3(exponent)) * weight
+    powers = [unknown for unknown, _ in index.parts if not isinstance(unknown, str) and unknown.kind == "pow"]
+    for own in powers:
+        alike = [
+            other.argument for other in powers if (other.base, other.argument.parts) == (own.base, own.argument.parts)
+        ]
+        least = min(alike, key=lambda exponent: exponent.constant)
+        factor = own.base ** (own.argument.constant - least.constant)
+        index += (own.at(least) * factor - own.at(own.argument)) * dict(index.parts).get(own, 0)
     return index
+
+
+def are_alike(first: Index, second: Index) -> bool:
+    """As 3^(j+1) and 3·3^j are. The kernel asks for j ≥ 0 before it agrees."""
+    return simplified(first - second) == Index()
 
 
 def abbreviated(index: Index, names: Mapping[Unknown, str]) -> Index:
@@ -85,7 +105,7 @@ def abbreviated(index: Index, names: Mapping[Unknown, str]) -> Index:
         if unknown in names:
             unknown = names[unknown]
         elif not isinstance(unknown, str):
-            unknown = unknown[0], abbreviated(unknown[1], names)
+            unknown = unknown._replace(argument=abbreviated(unknown.argument, names))
         total += Index(0, frozenset([(unknown, weight)]))
     return total
 

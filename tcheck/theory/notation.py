@@ -18,7 +18,7 @@ from tcheck.printing.to_sympy import expressions_of
 from tcheck.reading.foreign_numbers import exact_number
 from tcheck.reading.names import natural_order, symbol_key
 from tcheck.reading.sympy_functions import Max, Min, as_sympy, relu
-from tcheck.theory.integers import index_of
+from tcheck.theory.integers import are_alike, index_of, with_indices
 
 _serials = count()
 _BUILT_IN = re.compile(r"(?i:(?:max|min|abs|relu|cpwl)[_\d]*(?:(?<=[_\d])[^\W\d][_\d]*)?)'*|(?:MAX|ReLU|CPWL)(?:_.*|.)")
@@ -63,10 +63,13 @@ class Map:
     def __call__(self, *entries: Any) -> Any:
         listed = _flat(entries)
         given = sum(map(_length, listed), Index())
-        if given != self.function.inputs:
+        own = self.function
+        if given != own.inputs and are_alike(given, own.inputs):
+            own = with_indices(own, lambda index: given if index == self.function.inputs else index)
+        if given != own.inputs:
             wanted = index_formula(self.function.inputs)
             raise InputError(f"{self.name} takes {wanted} inputs here, and is given {index_formula(given)}")
-        piece = Entry(self.name, self.function.outputs, self.function, listed)
+        piece = Entry(self.name, own.outputs, own, listed)
         piece.mentions = (*self.mentions, *_mentions(listed))
         return piece
 

@@ -9,7 +9,7 @@ from tcheck.core.indices import Index
 from tcheck.core.language import Class, Hypothesis, Judgement, Member, Net, Span, Variable
 from tcheck.core.runs import Cut
 from tcheck.printing.indices import index_formula
-from tcheck.theory.integers import conditions_of, index_of
+from tcheck.theory.integers import are_alike, conditions_of, index_of
 from tcheck.theory.notation import Definition, Map, require_own_name, sides_of
 
 LINEAR, AFFINE = Net(Index(0), biases=False), Net(Index(0), biases=True)
@@ -70,7 +70,7 @@ def arbitrary(space: Space, name: str = "f") -> Map:
 
 
 def member(function: Map, space: Space) -> Statement:
-    if (function.function.inputs, function.function.outputs) != (space.inputs, space.outputs):
+    if not (are_alike(function.function.inputs, space.inputs) and are_alike(function.function.outputs, space.outputs)):
         found, wanted = [
             f"R^({index_formula(part.inputs)}) to R^({index_formula(part.outputs)})"
             for part in (function.function, space)

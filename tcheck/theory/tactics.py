@@ -63,7 +63,7 @@ class Known:
             theorem = kernel.instantiate(theorem, indices, functions)
         for hypothesis, premise in zip(wanted, premises):
             theorem = kernel.cut(_as(premise, substitute(hypothesis, indices, functions)), theorem)
-        return _noted(f"By {self._name}:", theorem)
+        return noted(f"By {self._name}:", theorem)
 
 
 def suppose(statement: Any) -> Theorem:
@@ -73,7 +73,7 @@ def suppose(statement: Any) -> Theorem:
 
 def any_member(space: Space) -> Theorem:
     """The arbitrary member with which the proof of an inclusion starts."""
-    return _noted("Take any", suppose(member(arbitrary(space), space)))
+    return noted("Take any", suppose(member(arbitrary(space), space)))
 
 
 def identity(equation: Any = None, *, cases: Sequence[Any] = ()) -> Theorem:
@@ -84,14 +84,14 @@ def identity(equation: Any = None, *, cases: Sequence[Any] = ()) -> Theorem:
     _, sides, cut = current().claims[0] if equation is None else statement_of(equation)
     if not isinstance(sides, Equal) or cut is None:
         raise InputError("identity() needs an equation")
-    theorem = _decide(sides, cut)
+    theorem = decided_on(sides, cut)
     current().notes.append(Decided(theorem, [symbol.name for symbol in cases]))
     return theorem
 
 
 def rewrite(equation: Theorem, theorem: Theorem) -> Theorem:
     """Replace one side of the equation by the other, where the theorem's function begins with it."""
-    return _noted("Hence", kernel.rewrite(equation, theorem))
+    return noted("Hence", kernel.rewrite(equation, theorem))
 
 
 def compose(outer: Theorem, inner: Theorem) -> Theorem:
@@ -113,22 +113,24 @@ def in_span(equation: Any) -> Theorem:
     members = []
     for _, term in parts:
         inner = map_on(cut, term.entries)
-        members.append(kernel.generator(term.function, _layers(inner, ())))
+        members.append(kernel.generator(term.function, layers_of(inner, ())))
         current().notes.append(Chosen(sides.function, inner, cut))
     weights = [weight for weight, _ in parts]
     combined = members[0] if weights == [1] else kernel.combine(weights, members)
-    decided = _decide(Equal(sides.function, combined.conclusion.function), cut)
+    decided = decided_on(Equal(sides.function, combined.conclusion.function), cut)
     theorem = kernel.rewrite(decided, combined)
     current().notes.append(Decided(decided))
-    return _noted("So", theorem, cut)
+    return noted("So", theorem, cut)
 
 
 def own_span(function: Map) -> Theorem:
     """A function lies in its own span: the linear map is the identity."""
     size = function.function.inputs
     generated = kernel.generator(function.function, kernel.leaf(Slice(size, Index(), size)))
-    theorem = kernel.rewrite(_decide(Equal(function.function, generated.conclusion.function), function.cut), generated)
-    return _noted("With the identity as the linear map,", theorem, function.cut)
+    theorem = kernel.rewrite(
+        decided_on(Equal(function.function, generated.conclusion.function), function.cut), generated
+    )
+    return noted("With the identity as the linear map,", theorem, function.cut)
 
 
 def inclusion(by: Any) -> Theorem:
@@ -139,7 +141,7 @@ def inclusion(by: Any) -> Theorem:
     supposed = [h for h in current().claims[0].hypotheses if isinstance(h, Member)]
     if not supposed:
         raise InputError("inclusion() proves a claim made with subset()")
-    own, start = in_span(by), _noted("Now take any", kernel.assume(supposed[-1]))
+    own, start = in_span(by), noted("Now take any", kernel.assume(supposed[-1]))
     if own.conclusion.function != _span(start).outer:
         raise Misused("the left side is not {} on its inputs in their own order", _span(start).outer)
 
@@ -161,22 +163,22 @@ def termwise(theorem: Theorem, step: Callable[[Theorem], Theorem]) -> Theorem:
     whole = kernel.eliminate(theorem, name, one)
     if setting.generators:
         return whole
-    _noted("For this term,", one)
-    return _noted("That space is closed under linear combinations, so", whole)
+    noted("For this term,", one)
+    return noted("That space is closed under linear combinations, so", whole)
 
 
 def network(equation: Any, *known: Theorem) -> Theorem:
     """The left side has a network, because the right is built from linear maps, relu and the known networks."""
     decided = identity(equation)
-    theorem = kernel.rewrite(decided, _layers(decided.conclusion.children()[1], known))
-    return _noted("So", theorem, decided.detail.pieces)
+    theorem = kernel.rewrite(decided, layers_of(decided.conclusion.children()[1], known))
+    return noted("So", theorem, decided.detail.pieces)
 
 
 def combination(total: Map, terms: Sequence[tuple[Any, Theorem]]) -> Theorem:
     """`total` is this combination of members of one space, so it lies there too (Lemma 9, for networks)."""
     combined = kernel.combine([exact_number(weight) for weight, _ in terms], [part for _, part in terms])
-    theorem = kernel.rewrite(_decide(Equal(total.function, combined.conclusion.function), total.cut), combined)
-    return _noted("As a linear combination of these:", theorem, total.cut)
+    theorem = kernel.rewrite(decided_on(Equal(total.function, combined.conclusion.function), total.cut), combined)
+    return noted("As a linear combination of these:", theorem, total.cut)
 
 
 def induction(
@@ -185,19 +187,19 @@ def induction(
     """The claim at `high`, from the claim at `low`. `step` takes it from `variable` to `variable` + 1."""
     setting, name, j = current(), variable.name, parameter(variable.name)
     low, high, wanted = index_of(low), index_of(high), claim.conclusion
-    base = _noted(f"Induction on {name} starts from", _as(base, substitute(wanted, {name: low})))
-    hypothesis = _noted("For the step, suppose", kernel.assume(wanted), claim.cut)
+    base = noted(f"Induction on {name} starts from", _as(base, substitute(wanted, {name: low})))
+    hypothesis = noted("For the step, suppose", kernel.assume(wanted), claim.cut)
     with inside(setting._replace(conditions=(*setting.conditions, Condition(j - low), Condition(high - j - 1)))):
         stepped = _restated(step(hypothesis), substitute(wanted, {name: j + 1}))
-    return _noted("By induction,", kernel.induct(name, low, high, wanted, base, stepped))
+    return noted("By induction,", kernel.induct(name, low, high, wanted, base, stepped))
 
 
-def _noted(how: str, theorem: Theorem, cut: Cut | None = None) -> Theorem:
+def noted(how: str, theorem: Theorem, cut: Cut | None = None) -> Theorem:
     current().notes.append(Concluded(how, tidied(theorem), cut))
     return theorem
 
 
-def _decide(sides: Equal, cut: Cut) -> Theorem:
+def decided_on(sides: Equal, cut: Cut) -> Theorem:
     try:
         return kernel.decide(sides.function, sides.other, cut, current().prover)
     except Rejected as error:
@@ -230,12 +232,12 @@ def _span(theorem: Theorem) -> Span:
     return theorem.conclusion.of
 
 
-def _layers(function: Function, known: Sequence[Theorem]) -> Theorem:
+def layers_of(function: Function, known: Sequence[Theorem]) -> Theorem:
     """The network that the function's own shape describes."""
     chain = chain_of(function)
     first = _first_layers(chain, known)
     rest = chain[len(chain_of(first.conclusion.function)) :]
-    return kernel.compose(first, _layers(language.compose(*rest), known)) if rest else first
+    return kernel.compose(first, layers_of(language.compose(*rest), known)) if rest else first
 
 
 def _first_layers(chain: Sequence[Function], known: Sequence[Theorem]) -> Theorem:
@@ -247,7 +249,7 @@ def _first_layers(chain: Sequence[Function], known: Sequence[Theorem]) -> Theore
         return kernel.leaf(chain[0])
     if not isinstance(chain[0], Stack):
         raise Misused("no network is known for {}, so it is not linear; pass the theorem that gives one", chain[0])
-    members = [_layers(part, known) for part in chain[0].parts]
+    members = [layers_of(part, known) for part in chain[0].parts]
     nets = [net for part in members if isinstance(net := part.conclusion.children()[1], Net)]
     depth = max([net.depth for net in nets], key=lambda depth: (len(depth.parts), depth.constant), default=Index())
     return kernel.stack(chain[0].inputs, members, Net(depth, any(net.biases for net in nets)))

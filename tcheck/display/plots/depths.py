@@ -5,13 +5,13 @@ from typing import Any
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from tcheck.display.plots.figures import BLUE, ORANGE, new_axes
-from tcheck.networks.maxima import chapter_depth, tree_depth
+from tcheck.networks.maxima import chapter_depth, follow_up_depth, tree_depth
 from tcheck.printing.formulas import name
 from tcheck.records import Line
 
 
 def draw(largest: int) -> Any:
-    steps = {n + more for k in range(largest.bit_length() + 1) for n in (2**k, 3**k + 2) for more in (0, 1)}
+    steps = {n + more for k in range(largest.bit_length() + 1) for n in (2**k, 3**k + 2, 2 * 5**k) for more in (0, 1)}
     sizes = sorted(n for n in {4, largest, *steps} if 4 <= n <= largest)
     figure, axes = new_axes([Line("Hidden layers for the maximum of", name("n"), "numbers")])
     tree, chapter = list(map(tree_depth, sizes)), list(map(chapter_depth, sizes))
@@ -26,6 +26,8 @@ def draw(largest: int) -> Any:
         linewidth=2.5,
         label=r"Corollary 61: $\lceil \log_3 (n - 2) \rceil + 1$",
     )
+    newer = r"Corollary F3: $\lceil \log_5 (n/2) \rceil + 1$"
+    axes.step(sizes, list(map(follow_up_depth, sizes)), ":", where="post", color="black", linewidth=2.5, label=newer)
     axes.set(xscale="log", xlabel="$n$", ylabel="hidden layers")
     if largest <= 10**4:
         axes.set_xticks([3**k + 2 for k in range(1, 9) if 3**k + 2 <= largest])

@@ -1,0 +1,45 @@
+"""Other ways to scale a certificate's terms, which other papers use."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import factorial
+
+from tcheck.common.clock import Clock
+from tcheck.common.numbers import write_number
+from tcheck.core.certificates import Pair
+
+
+def rescalings(n: int, pairs: Sequence[Pair], clock: Clock) -> Iterator[tuple[str, list[Pair]]]:
+    """Those that are right where all variables are 1, each with what was done."""
+    if total := _at_ones(n, pairs):
+        done = f"with every coefficient multiplied by {write_number(1 / total)}"
+        yield done, [pair._replace(coefficient=pair.coefficient / total) for pair in pairs]
+    distinct = [pair._replace(coefficient=Fraction(pair.coefficient, _symmetries(n, pair, clock))) for pair in pairs]
+    if _at_ones(n, distinct) == 1:
+        yield "with each sum taken over distinct terms, not over all permutations", distinct
+
+
+def _at_ones(n: int, pairs: Sequence[Pair]) -> Fraction:
+    return Fraction(factorial(n) * sum(pair.coefficient * len(pair.first) for pair in pairs))
+
+
+def _symmetries(n: int, pair: Pair, clock: Clock) -> int:
+    """The permutations that keep both sides, or exchange them."""
+    first, second = (Counter(frozenset(edge) for edge in side) for side in (pair.first, pair.second))
+    vertices = list(dict.fromkeys(vertex for edge in (*pair.first, *pair.second) for vertex in edge))
+
+    def completions(images: dict[int, int], targets: tuple[Counter[frozenset[int]], ...]) -> int:
+        clock.tick()
+        if len(images) == len(vertices):
+            return 1
+        vertex, count = vertices[len(images)], 0
+        for image in set(vertices).difference(images.values()):
+            more = images | {vertex: image}
+            edges = [(frozenset([vertex, old]), frozenset([image, new])) for old, new in more.items()]
+            if all(side[old] == target[new] for side, target in zip((first, second), targets) for old, new in edges):
+                count += completions(more, targets)
+        return count
+
+    exchanging = 0 if first == second else completions({}, (second, first))
+    return factorial(n - len(vertices)) * (completions({}, (first, second)) + exchanging)
