@@ -20,7 +20,7 @@ class Gadget(NamedTuple):
 
 
 GADGETS = (Gadget(2, 1, 3), Gadget(5, 2, 32), Gadget(11, 3, 9000))
-ANY_WEIGHTS = (*GADGETS, Gadget(6, 2, 300), Gadget(18, 3, 6000))
+ANY_WEIGHTS = (*GADGETS, Gadget(6, 2, 530), Gadget(18, 3, 8200))
 _SOURCES = {2: ("12", {}), 5: ("42", {}), 11: ("60", {"n": 2})}  # the result and the parameters behind each
 _SOURCES |= {6: ("threefold", {"s": 1}), 18: ("threefold", {"s": 2})}
 
@@ -63,18 +63,11 @@ def least_depth(inputs: int, gadgets: Gadgets = GADGETS) -> int:
 def plan(inputs: int, depth: int, gadgets: Gadgets = GADGETS) -> Plan:
     """The fewest neurons for MAX of that many inputs, ready after `depth` layers."""
     options = [Plan(2 * depth)] if inputs == 1 else []
-    for gadget in gadgets:
-        if (
-            gadget.inputs <= inputs
-            and gadget.depth <= depth
-            and gadget.inputs * _reach(depth - gadget.depth, gadgets) >= inputs
-        ):
-            groups = tuple((inputs + position) // gadget.inputs for position in range(gadget.inputs))
-            options.append(
-                Plan(
-                    gadget.neurons + sum(plan(g, depth - gadget.depth, gadgets).neurons for g in groups), gadget, groups
-                )
-            )
+    able = [g for g in gadgets if g.depth <= depth and g.inputs * _reach(depth - g.depth, gadgets) >= inputs > 1]
+    for gadget in [g for g in able if g.inputs <= inputs] or able:  # a spare place repeats an input
+        groups = tuple((inputs + position) // gadget.inputs for position in range(gadget.inputs))
+        below = sum(plan(group, depth - gadget.depth, gadgets).neurons for group in groups if group)
+        options.append(Plan(gadget.neurons + below, gadget, groups))
     return min(options, key=lambda option: option.neurons)
 
 
@@ -101,6 +94,8 @@ class Maxima:
         if top is None:
             return entries
         edges = list(accumulate(groups, initial=0))
-        inner = tuple(self.of(entries[start:end], depth - top.depth)[0] for start, end in zip(edges, edges[1:]))
+        inner = tuple(
+            self.of(entries[start:end] or entries[:1], depth - top.depth)[0] for start, end in zip(edges, edges[1:])
+        )
         self.used[top.inputs] += 1
         return self.circuits.compose(self._extraction.witness(*_derivation(top.inputs)), inner)

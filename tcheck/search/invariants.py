@@ -88,6 +88,8 @@ class _Search:
         claimed = list(map(_condition, self.claim.relations))
         found = [*claimed, *[Term("implies", (_all(self.others), own)) for own in claimed if self.others]]
         yield found
+        formulas = [guess for guess in found if guess.kind not in COMPARE]  # slow to decide, so they come last
+        found = [guess for guess in found if guess.kind in COMPARE]
         outer = in_order(self.claim.sides(), self.aggregates)
         found += [term for term in outer if term.kind in COMPARE] + self._equations()
         parts = [*self.aggregates, *{term.name: term for term in outer if term.kind == "variable"}.values()]
@@ -103,6 +105,8 @@ class _Search:
                 self.clock.tick()
                 found = [guess for guess, value in zip(found, self._values(found, sample)) if value]
             yield found
+        if formulas:
+            yield [*formulas, *self._kept]
 
     def inductive(self, guesses: list[Term]) -> list[Term]:
         """The most of them that hold for one row, and that one more row keeps."""

@@ -77,7 +77,7 @@ def by_zero_one(solver: Solving, task: Task, tester: Tester) -> Attempt:
     """For a sum of pure max/min terms, with the assumed orders between such terms."""
     goal, atoms = task.goal, solver.atoms
     lattice = lattice_of(task.relation, task.orders, solver.normal) if task.relation and goal.sign != ">" else None
-    if lattice is None or len(lattice.leaves) <= FEW_LEAVES:
+    if lattice is None or len(lattice.leaves) <= FEW_LEAVES or not lattice.gates:
         return None
     passes = len(lattice.gates) + len(lattice.weights) + 4 * len(lattice.orders)
     cost = (passes << len(lattice.leaves)) // VECTORS_IN_A_TICK

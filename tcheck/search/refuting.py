@@ -72,7 +72,7 @@ def by_descent(solver: Solving, task: Task, tester: Tester) -> Attempt:
 
     best: Ray = {}
     for descent in range(DESCENTS):
-        yield 4 * HALVINGS * MISSES * tester.cost
+        yield MOST_MISSES * (tester.cost + len(tester.variables))
         fresh = {atom: value << HALVINGS for atom, value in min(islice(points, SAMPLES), key=height).items()}
         point = best if descent % 2 else fresh  # a ridge takes several descents to follow
         lowest, step, misses = height(point), point[ONE], 0

@@ -12,7 +12,7 @@ from tcheck.core.steps import Step
 from tcheck.core.terms import Term
 from tcheck.search import generalising, merging, reducing, refuting, structure
 from tcheck.search.boxes import by_boxes
-from tcheck.search.cases import by_cases, is_settled
+from tcheck.search.cases import FIRST_BUDGET, by_cases, is_settled
 from tcheck.search.lattices import by_zero_one
 from tcheck.search.learning import by_learning
 from tcheck.search.points import Refuted, Tester, ray_of
@@ -135,4 +135,6 @@ def _head_start(method: Method, task: Task, tester: Tester) -> int:
     cancels = method == by_cases and (task.goal.sign == "==" or len(tester.variables) <= FEW_VARIABLES)
     if method == by_cases and len(tester.variables) == 1:  # a line has no more cells than its function has bends
         return HEAD_START * tester.size
+    if method == by_cases and not cancels:  # its first turn settles most small goals
+        return FIRST_BUDGET
     return _HEAD_STARTS.get(method, int(cancels)) * (HEAD_START + 8 * tester.size)

@@ -1,0 +1,107 @@
+"""Other bases, the certificate rule, the results F1 to F4, finding certificates, and networks with any weights."""
+
+import json
+from fractions import Fraction
+
+import pytest
+
+import tcheck
+from benchmarks.families import certificate
+from tcheck.common.clock import Clock
+from tcheck.core import kernel
+from tcheck.core.indices import Index, clog, follows, parameter, power
+from tcheck.core.language import Member, Net
+from tcheck.core.terms import Rejected
+from tcheck.networks import maxima
+from tcheck.reading.certificate_file import certificate_in
+from tcheck.search.engine import prover
+from tcheck.search.rescaling import _symmetries
+from tcheck.theory import MAX, ReLU, certificate_recursion, member, parameters, result
+
+s = parameters("s")
+
+
+def test_the_follow_up_is_added_only_when_asked_for():
+    results = tcheck.run_all(follow_up=True)
+    assert results and len(results) == 25 and len(tcheck.run_all()) == 21
+    assert {r.id: r.cites for r in results if r.id[0] == "F"} == {"F1": [], "F2": [], "F3": [], "F4": ["15"]}
+
+
+def test_the_follow_up_has_instances_a_graph_and_a_report(tmp_path):
+    assert tcheck.theorem("F2", at={"s": 0})
+    assert "F2" in tcheck.graph("F3").entries
+    assert tcheck.report(tmp_path / "all.html", follow_up=True)
+
+
+def recursion(size, depth, data, given=s >= 0, weights="real"):
+    @result("theorem", "R", "R", given=[given], uses=[12], weights=weights, claim=member(MAX[size], ReLU(size, depth)))
+    def proof(max_of_two):
+        return certificate_recursion(data, s, max_of_two())
+
+    return tcheck.run_all(proof)[-1]
+
+
+def test_the_recursion_proves_just_what_its_certificate_gives():
+    six = certificate(6)
+    assert recursion(2 * 3**s, s + 1, six) and recursion(2 * 2**s, s + 1, certificate(5))
+    assert not recursion(2 * 4**s, s + 1, six)
+    assert not recursion(3 * 3**s, s + 1, six)
+    assert not recursion(2 * 3**s, s, six)
+    assert not recursion(2 * 3**s, s + 1, six, given=s >= -1)
+    assert not recursion(2 * 3**s, s + 1, six, weights="dyadic")
+    assert "certificate is wrong" in recursion(2 * 3**s, s + 1, six | {"terms": six["terms"][1:]}).reason
+
+
+def test_the_rule_needs_the_maxima_of_all_pairs():
+    n, pairs = certificate_in(certificate(6), lambda: None)
+    right, wrong = (kernel.assume(Member(kernel.pair_maxima(k), Net(Index(1), True))) for k in (6, 5))
+    assert kernel.certify(n, pairs, right, prover(Clock())).conclusion.of == Net(Index(2), True)
+    with pytest.raises(Rejected, match="all pairs"):
+        kernel.certify(n, pairs, wrong, prover(Clock()))
+
+
+def test_nothing_relates_two_bases():
+    j, search = parameter("j"), prover(Clock())
+    assert follows(power(5, j + 1) - power(5, j) * 5, [j], search)
+    assert not follows(power(2, j + 1) - power(2, j) * 3, [j], search)
+    assert not follows(power(2, j) - power(3, j), [j], search)
+    assert not follows(power(2, clog(5, j)) - j, [j], search)
+    assert not follows(power(5, clog(5, j, 2)) - j, [j], search)
+    assert [clog(5, Index(n), 2).constant for n in (1, 2, 3, 10, 11, 50, 51)] == [0, 0, 1, 1, 2, 2, 3]
+
+
+@pytest.mark.parametrize("n", range(1, 8))
+def test_a_certificate_is_found(cli, tmp_path, n):
+    assert cli("certificate", "--find", n, "--output", tmp_path / "c.json").status == 0
+    assert json.loads((tmp_path / "c.json").read_text())["n"] == n and tcheck.certificate(tmp_path / "c.json")
+
+
+def test_solving_tells_a_wrong_coefficient_from_a_wrong_pair():
+    six = certificate(6)
+    assert tcheck.certificate(six | {"terms": [term | {"coefficient": 1} for term in six["terms"]]}, solve=True)
+    assert tcheck.certificate(six | {"terms": six["terms"][1:]}, solve=True).status == "failed"
+
+
+def test_a_rescaling_that_fits_is_named():
+    six = certificate(6)
+    _, pairs = certificate_in(six, lambda: None)
+
+    def reason(factors):
+        terms = [t | {"coefficient": Fraction(t["coefficient"]) * f} for t, f in zip(six["terms"], factors)]
+        verdict = tcheck.certificate(six | {"terms": terms})
+        assert not verdict
+        return verdict.reason
+
+    assert _symmetries(6, pairs[0], Clock()) == 16
+    assert "multiplied by 1/720" in reason([720] * 4)
+    assert "distinct terms" in reason([_symmetries(6, pair, Clock()) for pair in pairs])
+    assert "but" not in reason([2, 1, 1, 1])
+
+
+def test_any_weights_meet_the_corollary():
+    for n in range(4, 246):
+        assert maxima.least_depth(n, maxima.ANY_WEIGHTS) <= maxima.chapter_depth(n)
+        assert maxima.predicted_neurons(n, maxima.ANY_WEIGHTS) <= 200_000
+    built = [tcheck.network(n, any_weights=True) for n in (6, 17, 29)]
+    assert [network.hidden_layers for network in built] == [2, 3, 4]
+    assert not built[0].dyadic and tcheck.network(6).dyadic
