@@ -34,6 +34,7 @@ class Combination(NamedTuple):
 
     coefficients: Sequence[Fraction]
     proof: Proof
+    rank: int | None = None  # of the generators, if the search settled it
 
 
 class Obstruction(NamedTuple):

@@ -79,7 +79,7 @@ def verdict_on_span(read: Sequence[tuple[str, Term]], symmetric: bool, clock: Cl
     if outcome.reason:
         return verdict(**vars(outcome))
     if isinstance(candidate, Combination):
-        return verdict(**vars(outcome), coefficients=list(candidate.coefficients))
+        return verdict(**vars(outcome), coefficients=list(candidate.coefficients), rank=candidate.rank)
     points = [WeightedPoint(weight, Point.of(point)) for weight, point in candidate.points]
     return verdict(**vars(replace(outcome, reason=OBSTRUCTED)), obstruction=points)
 

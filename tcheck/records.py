@@ -155,6 +155,7 @@ class SpanVerdict(Outcome):
     symmetric: bool
     coefficients: list[Fraction] | None = None
     obstruction: list[WeightedPoint] | None = None
+    rank: int | None = None  # of the generators, as the search found it
     _read: Sequence[tuple[str, Term]] = ()  # the target and the generators, each with its words
 
     @cached_property
@@ -177,6 +178,7 @@ class SpanVerdict(Outcome):
         data: dict[str, Any] = {"status": self.status, "failure": self.failure, "variables": self.variables}
         if self.coefficients is not None:
             data["coefficients"] = list(map(write_number, self.coefficients))
+            data["rank"] = self.rank
         if self.obstruction is not None:
             data["obstruction"] = [{"weight": write_number(w), "point": p.as_json()} for w, p in self.obstruction]
         return data

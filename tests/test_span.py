@@ -72,3 +72,9 @@ def test_signed_symbols_are_refused():
     t = sympy.Symbol("t", positive=True)
     with pytest.raises(tcheck.InputError, match="t > 0"):
         tcheck.span(tcheck.relu(t), [t])
+
+
+def test_the_rank_counts_a_hinge_that_no_sample_meets():
+    far = "relu(min(x - 1000, 1001 - x))"
+    verdict = tcheck.span("x", ["x", "2x", far])
+    assert verdict.rank == 2 and "not unique" in repr(verdict) and "2x" not in repr(verdict)

@@ -122,6 +122,9 @@ def _span_lines(span: SpanVerdict) -> list[str]:
     rows += [(weight, f"at {point}") for weight, point in span.obstruction or []]
     width = max((len(write_number(number)) for number, _ in rows), default=0)
     table = [f"{write_number(number):>{width}}  {text}" for number, text in rows]
+    if span.rank is not None:
+        unique = "unique" if span.rank == len(span.generators) else "not unique"
+        table.append(f"rank {span.rank} of {len(span.generators)}, so the coefficients are {unique}")
     return [headline + summed, *_why_not(span), *table, *[_variables(span.variables)] * bool(span._read)]
 
 

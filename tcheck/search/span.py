@@ -1,19 +1,22 @@
 """Finds a target's coefficients over some generators: solve on points, decide, add the counterexample."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import gcd, lcm
 
-from tcheck.candidates import Argument, Combination, Obstruction
-from tcheck.common.clock import Clock
+from tcheck.candidates import Argument, Combination, Objection, Obstruction
+from tcheck.common.clock import Clock, OutOfTime
 from tcheck.core import terms
 from tcheck.core.conditions import has_conditions
 from tcheck.core.forms import ONE, Atoms, minus, times
-from tcheck.core.terms import Claim, Relation, Term, linear, subterms
-from tcheck.search.engine import candidate_for
-from tcheck.search.linear_algebra import solve
+from tcheck.core.terms import Claim, Relation, Term, linear, number, subterms
+from tcheck.search.engine import candidate_for, proof_or_point
+from tcheck.search.linear_algebra import echelon, solve
 from tcheck.search.points import Evaluator
+
+RANK_EFFORT = 20_000  # ticks
 
 
 def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combination | Obstruction:
@@ -30,6 +33,7 @@ def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combina
 
     def add(point: dict[str, Fraction]) -> None:
         clock.tick()
+        point = dict.fromkeys(atoms.variables, Fraction(0)) | point
         values = terms.evaluate(given, point) if jumps else list(point.values())
         scale = lcm(*[value.denominator for value in values])
         if jumps:
@@ -54,7 +58,7 @@ def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combina
     while (coefficients := solve(rows)) is not None:
         found = candidate_for(Claim((Relation(target, "==", linear(list(zip(coefficients, generators)))),)), clock)
         if isinstance(found, Argument):
-            return Combination(coefficients, found.proof)
+            return Combination(coefficients, found.proof, _rank(generators, rows, add, clock))
         add({name: Fraction(found.point[name]) for name in atoms.variables})
     columns = [[*column, 0] for column in zip(*rows)]
     columns[-1][-1] = 1  # the generators must sum to 0, and the target to 1
@@ -62,3 +66,20 @@ def find_span(target: Term, generators: Sequence[Term], clock: Clock) -> Combina
     size = Fraction(gcd(*[w.numerator for w in weights]), lcm(*[w.denominator for w in weights]))
     weighted = [(weight / size, point) for weight, point in zip(weights, points) if weight]
     return Obstruction(weighted)
+
+
+def _rank(
+    generators: Sequence[Term], rows: list[list[int]], add: Callable[[dict[str, Fraction]], None], clock: Clock
+) -> int | None:
+    """The rank at the points is the true one once each dependence that they show holds everywhere."""
+    with suppress(OutOfTime), clock.attempt(RANK_EFFORT):
+        while True:
+            reduced, denominator, pivots = echelon([row[:-1] for row in rows])
+            dependences = []
+            for free in sorted(set(range(len(generators))).difference(pivots)):
+                parts = [(-row[free], generators[pivot]) for row, pivot in zip(reduced, pivots) if row[free]]
+                dependences.append(Relation(linear([(denominator, generators[free]), *parts]), "==", number(0)))
+            if not isinstance(found := proof_or_point(Claim(tuple(dependences)), clock), Objection):
+                return len(pivots)
+            add({name: Fraction(value) for name, value in found.point.items()})
+    return None
