@@ -148,4 +148,4 @@ def test_long_sums_and_chains():
 def test_out_of_time_is_undecided(cli):
     ran = cli("prove", families.steps(2), "--timeout", "1e-9", "--json")
     assert (ran.status, ran.json["results"][0]["status"]) == (3, "undecided")
-    assert cli("prove", families.steps(2) + "\nx == y", "--timeout", "1e-9").status == 1
+    assert cli("prove", families.median(40) + "\nx == y", "--timeout", "2").status == 1

@@ -1,6 +1,6 @@
 """A claim about n rows, for every n >= 1, from an invariant and three finite claims.
 
-Each sum, maximum or minimum over the rows is an accumulator. One that stands inside another is known only after the
+Each sum, maximum, minimum or first value of the rows is an accumulator. One inside another is known only after the
 last row, so there it is a variable of its own, its stand-in, which is tied to it in the last claim.
 """
 
@@ -40,7 +40,8 @@ def obligations(claim: Claim, invariant: Sequence[Relation], stand_ins: Mapping[
         so_far = before[term] = variable(f"{prefix}{position}")
         (first[term],) = replaced(term.args, row | inner)
         kind = AGGREGATES[term.kind]
-        after[term] = linear([(1, so_far), (1, first[term])]) if kind == "sum" else Term(kind, (so_far, first[term]))
+        total = linear([(1, so_far), (1, first[term])])
+        after[term] = {"sum": total, "first": so_far}.get(kind) or Term(kind, (so_far, first[term]))
     known = _with(invariant, before)
     tied = tuple([Relation(stand_in, "==", before[term]) for term, stand_in in inner.items()])
     return [

@@ -11,7 +11,7 @@ Point = Mapping[str, Rational]
 
 COMPARE = {"==": operator.eq, "<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
 CONDITIONS = frozenset([*COMPARE, "and", "or", "not", "implies"])  # terms that are 1 where they hold, and else 0
-AGGREGATES = {"each_sum": "sum", "each_max": "max", "each_min": "min"}  # over all n rows; an "entry" is of one row
+AGGREGATES = {f"each_{kind}": kind for kind in ("sum", "max", "min", "first")}  # over n rows; an "entry" is of one
 BENDS = frozenset(["max", "min", "abs", "relu"])
 _serials = count()
 

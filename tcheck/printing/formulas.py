@@ -133,6 +133,8 @@ def _formula(term: Term, args: list[Formula]) -> Formula:
         return signed_sum(list(zip(term.weights, args)), term.constant)
     if term.kind == "entry":
         return fill("%s[i]", "{%s}_i", name(term.name))
+    if term.kind == "each_first":
+        return fill("%s[1]", "{%s}_1", name(term.args[0].name))
     if term.kind in AGGREGATES:
         kind = AGGREGATES[term.kind]
         return fill(f"{kind}(%s for i in 1:n)", rf"\{kind}_{{i=1}}^n (%s)", args[0])

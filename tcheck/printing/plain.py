@@ -120,6 +120,8 @@ class Wording:
 
     def _aggregate(self, term: Term) -> str:
         (body,) = term.args
+        if term.kind == "each_first":
+            return f"{body.name}[1]"
         if term.kind == "each_sum" and body not in self._in_a_row:
             return "n" if self._texts[body] == "1" else f"n*{self._scaled(1, body)}"
         return f"{AGGREGATES[term.kind]}({self._texts[body]} for i in 1:n)"

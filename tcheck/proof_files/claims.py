@@ -87,6 +87,7 @@ class TermReader:
                     len(args) == _ARITIES[kind] or (kind in ("and", "or") and args[1:]),
                     f"{kind} has the wrong number of terms",
                 )
+                expect(kind != "each_first" or self.earlier(args[0]).kind == "entry", "each_first needs an entry")
                 return Term(kind, tuple(map(self.earlier, args)))
             case ["sum", list(parts), constant]:
                 pairs = [list_of(part, 2) for part in parts]

@@ -8,7 +8,7 @@ from typing import Any
 from tcheck.common.clock import Clock
 from tcheck.common.errors import InputError, shortened
 from tcheck.core.induction import aggregates_in
-from tcheck.core.terms import subterms
+from tcheck.core.terms import Relation, Term, replaced, subterms
 from tcheck.reading.frames import NetworkFunction
 from tcheck.reading.inputs import Inputs, several
 from tcheck.reading.names import bare_spelling, name_key
@@ -53,7 +53,7 @@ def read_claims(
         raise errors[-1]
     wholes: list[Written | None] = [None] * len(some)
     with suppress(NotByRows, InputError):
-        wholes = [written if _is_by_rows(written) else None for written in read(None)]
+        wholes = [_with_first_row(written, indexing.first) if _is_by_rows(written) else None for written in read(None)]
 
     def at(position: int, count: int) -> Written:
         return read(count)[position]
@@ -64,6 +64,27 @@ def read_claims(
         else ForAllSizes(indexing.size, partial(at, position), whole)
         for position, whole in enumerate(wholes)
     ]
+
+
+def _with_first_row(written: Written, first: int) -> Written:
+    """x1 beside x[i] is its first entry. Any other numbered name stays free, which only claims more."""
+    terms = subterms(written.claim.sides())
+    firsts = {name_key(f"{term.name}1"): term for term in terms if term.kind == "entry" and first == 1}
+    images = {
+        term: Term("each_first", (firsts[name_key(term.name)],))
+        for term in terms
+        if term.kind == "variable" and name_key(term.name) in firsts
+    }
+    if not images:
+        return written
+    new = dict(zip(terms, replaced(terms, images)))
+
+    def moved(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
+        return tuple([Relation(new[left], sign, new[right]) for left, sign, right in relations])
+
+    assumed = tuple([own._replace(relations=moved(own.relations)) for own in written.assumed])
+    named = {name: new[term] for name, term in written.named.items() if term in new}
+    return written._replace(relations=moved(written.relations), assumed=assumed, named=named)
 
 
 def _is_by_rows(written: Written) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, count, product
 from math import lcm
+from operator import itemgetter
 
 from tcheck.candidates import Induction, Objection
 from tcheck.common.clock import Clock
@@ -31,7 +32,7 @@ from tcheck.search.linear_algebra import echelon
 SAMPLES = 400
 SHORTENING_EFFORT = 100_000  # ticks
 MOST_COMBINED = 9  # aggregates, for guesses with three of them
-_FOLDS = {"sum": sum, "max": max, "min": min}
+_FOLDS = {"sum": sum, "max": max, "min": min, "first": itemgetter(0)}
 
 Weighted = frozenset[tuple[int, Term]]
 Sample = dict[Term, Rational]
@@ -79,7 +80,7 @@ class _Search:
         self.premises = [condition for condition in assumed if self._holds_of_fewer_rows(condition)]
         self.others = [condition for condition in assumed if condition not in self.premises]
         self.samples = [sample for sample in self._samples() if all(self._values(self.premises, sample))]
-        bounds = {"each_max": "<=", "each_min": ">="}
+        bounds = {"each_max": "<=", "each_min": ">=", "each_first": "=="}
         extremes = [pair for pair in self.stand_ins.items() if pair[0].kind in bounds]
         self.premises += [Term(bounds[term.kind], (term, variable(name))) for term, name in extremes]
 
