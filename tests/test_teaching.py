@@ -113,8 +113,9 @@ def test_the_other_pictures():
     assert sorted(label.get_text() for label in labels) == ["$0$", r"$\dfrac{y}{2}$", "$x$"]
     network = tcheck.network(5)
     assert len(tcheck.plot_network(network).axes[0].lines) == 5 + network.neurons + 1
-    tree, chapter = (dict(line.get_xydata().tolist()) for line in tcheck.plot_depth(100).axes[0].lines)
+    tree, chapter, newer = (dict(line.get_xydata().tolist()) for line in tcheck.plot_depth(100).axes[0].lines)
     assert (tree[11], chapter[11], chapter[12], tree[100], chapter[100]) == (4, 3, 4, 7, 6)
+    assert (newer[10], newer[11], newer[100]) == (2, 3, 4)
 
 
 @pytest.mark.parametrize(
