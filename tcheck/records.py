@@ -61,7 +61,7 @@ class Counterexample:
         place = ", ".join(filter(None, [*given, str(self.coordinates)]))
         values = f"left = {write_number(self.left)}, right = {write_number(self.right)}"
         if self._claim and self._claim.relations[0].is_condition:
-            values = "it is false"
+            values = "the statement does not hold"
         return f"at {place}:  {values}" if place else values
 
     def as_json(self) -> dict[str, Any]:

@@ -187,13 +187,20 @@ def test_no_proof_is_written_for_a_false_claim(cli, tmp_path):
 
 @pytest.mark.parametrize("solver", [peers.z3_solver, peers.cvc5_solver])
 @pytest.mark.parametrize(
-    "case", [c for c in cases("everyday") + cases("spellings") if c["expect"] != "refused"], ids=lambda case: case["id"]
+    "case",
+    [c for c in cases("everyday") + cases("spellings") if c["expect"] != "refused" and c["id"] != "open-dots"],
+    ids=lambda case: case["id"],
 )
 def test_other_solvers_agree_on_the_smtlib(cli, tmp_path, solver, case):
     text = "".join(f"assume {a}\n" for a in case["assume"]) + case["claim"]
     cli("prove", text, "--smtlib", "p.smt2")
     for problem in ((tmp_path / "p.smt2").read_text(), script(claim_of(text), fresh=True)):
         assert peers.ANSWERS[solver(problem, 60)()] == case["expect"]
+
+
+def test_a_claim_for_all_n_has_no_smtlib(cli):
+    ran = cli("prove", "max(x1, ..., xn) >= x1", "--smtlib", "p.smt2")
+    assert ran.status == 2 and "give n a value" in ran.err
 
 
 @pytest.mark.parametrize("solver", [peers.z3_solver, peers.cvc5_solver])
