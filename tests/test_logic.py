@@ -144,3 +144,8 @@ def test_conditions_in_other_commands():
         tcheck.network("sign(x)")
     with pytest.raises(tcheck.InputError, match="only a claim"):
         tcheck.span(r"\sum_{i=1}^n x_i", ["x1"])
+
+
+def test_a_comment_does_not_turn_an_equation_into_an_assignment(cli):
+    ran = cli("prove", "x = y\n0 <= 1  # nothing about x", "--json")
+    assert [result["status"] for result in ran.json["results"]] == ["failed", "verified"]

@@ -14,6 +14,8 @@ from tcheck.reading.statements import Statement
 from tcheck.reading.trees import subtrees
 from tcheck.reading.values import Conjunction, Listed, Meant, NoBound
 
+_WORDS = re.compile(r"#.*|\w+|==|[<>]")  # a comment is taken whole, so that it uses no name
+
 
 class Definitions:
     """For one text. `outside` holds the words of the assumptions that were given beside it."""
@@ -28,13 +30,13 @@ class Definitions:
         name = row.tokens[0].text
         key = name_key(name)
         if not self._last_use:
-            self._last_use = {word[0]: word.start() for word in re.finditer(r"\w+|==", self.text)}
+            self._last_use = {word[0]: word.start() for word in _WORDS.finditer(self.text)}
         if self._last_use.get(re.split(r"\W", self.text[row.places[0] : row.places[1]].lstrip("\\"))[0], 0) < row.end:
             return False
         if has_parameters:
             return "." not in name and not is_function(name) and key not in self.scope.functions
         if key in self._assigned:
-            return self._last_use.get("==", 0) > row.end or any(map(self.text[row.end :].__contains__, "<>"))
+            return any(self._last_use.get(sign, 0) > row.end for sign in ("==", "<", ">"))
         own = any(tree.kind == "name" and tree.text == name for token in row.tokens[2:] for tree in subtrees(token))
         known = key in self.scope.variables or key in self.scope.definitions or name in self.outside
         if not own and not known:
