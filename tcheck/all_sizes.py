@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tcheck import gate
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError
 from tcheck.deciding import verdict_on
+from tcheck.gate.claims import rule_on_induction
 from tcheck.reading.written import ForAllSizes, Written
 from tcheck.records import FALSE, NOT_PROVED, OUT_OF_TIME, UNDECIDED, Verdict
 
@@ -70,7 +70,7 @@ class _Sizes:
             candidate = whole and induction_for(whole.claim, self.clock)
         if whole is None or not candidate:
             return None
-        outcome = gate.rule_on_induction(whole.claim, candidate, self.clock.tick)
+        outcome = rule_on_induction(whole.claim, candidate, self.clock.tick)
         return Verdict(**vars(outcome), _written=whole, _argument=candidate if outcome else None)
 
     def _at(self, count: int) -> Written:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tcheck import gate
 from tcheck.candidates import Argument, Combination
 from tcheck.common.clock import Clock, OutOfRoom, OutOfTime
 from tcheck.common.errors import InputError, shortened
 from tcheck.core.certificates import Pair
 from tcheck.core.terms import Claim, Relation, Term
+from tcheck.gate.claims import rule_on_certificate, rule_on_claim, rule_on_span
 from tcheck.printing.formulas import variables_of
 from tcheck.reading.symmetric import symmetrised
 from tcheck.reading.written import Duty, Written
@@ -24,7 +24,7 @@ OUT_OF_ROOM = "the search stopped to keep within its memory; more time would not
 
 def outcome_of(claim: Claim, clock: Clock) -> Outcome:
     """For a claim of tcheck's own making. Raises OutOfTime."""
-    return gate.rule_on_claim(claim, candidate_for(claim, clock), clock.tick)
+    return rule_on_claim(claim, candidate_for(claim, clock), clock.tick)
 
 
 def verdict_on(written: Written, clock: Clock) -> Verdict:
@@ -32,7 +32,7 @@ def verdict_on(written: Written, clock: Clock) -> Verdict:
     try:
         require_duties(written.duties, claim.assumptions, clock)
         candidate = candidate_for(claim, clock)
-        outcome = gate.rule_on_claim(claim, candidate, clock.tick)
+        outcome = rule_on_claim(claim, candidate, clock.tick)
     except OutOfRoom:
         return Verdict(**vars(replace(OUT_OF_TIME, reason=OUT_OF_ROOM)), _written=written)
     except OutOfTime:
@@ -73,7 +73,7 @@ def verdict_on_span(read: Sequence[tuple[str, Term]], symmetric: bool, clock: Cl
     try:
         generators = symmetrised(generators, variables_of(terms), clock.look) if symmetric else generators
         candidate = find_span(target, generators, clock)
-        outcome = gate.rule_on_span(target, generators, candidate, clock.tick)
+        outcome = rule_on_span(target, generators, candidate, clock.tick)
     except OutOfTime:
         return verdict(**vars(OUT_OF_TIME))
     if outcome.reason:
@@ -88,7 +88,7 @@ def verdict_on_certificate(n: int, pairs: Sequence[Pair], clock: Clock) -> Certi
     from tcheck.search.certificate_points import candidates
 
     try:
-        outcome = gate.rule_on_certificate(n, pairs, partial(candidates, n), clock.tick)
+        outcome = rule_on_certificate(n, pairs, partial(candidates, n), clock.tick)
     except OutOfTime:
         outcome = OUT_OF_TIME
     if outcome.counterexample:
@@ -102,6 +102,6 @@ def _rescaling(n: int, pairs: Sequence[Pair], clock: Clock) -> str:
 
     with suppress(OutOfTime), clock.attempt(RESCALING_EFFORT):
         for done, scaled in rescalings(n, pairs, clock):
-            if scaled != list(pairs) and gate.rule_on_certificate(n, scaled, partial(candidates, n), clock.tick):
+            if scaled != list(pairs) and rule_on_certificate(n, scaled, partial(candidates, n), clock.tick):
                 return f"; but it is right {done}"
     return ""

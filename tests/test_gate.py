@@ -17,7 +17,8 @@ def test_no_other_module_gives_the_status():
     for path in (ROOT / "tcheck").rglob("*.py"):
         calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.keyword)]
         given = [ast.unparse(keyword.value).lower() for keyword in calls if keyword.arg == "status"]
-        assert any("verified" in status for status in given) == (path.name == "gate.py"), path
+        in_gate = path.parent.name == "gate" and path.stem != "__init__"
+        assert any("verified" in status for status in given) == in_gate, path
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 
 import tcheck
 from benchmarks.peers import cvc5_solver
-from tcheck import gate
 from tcheck.common.clock import Clock
+from tcheck.core.checker import check
 from tcheck.core.induction import aggregates_in, obligations
 from tcheck.core.terms import Claim, Rejected, Relation, Term, evaluate, number, variable
+from tcheck.gate.claims import rule_on_induction
 from tcheck.printing.smtlib import script
 from tcheck.reading.claims import read_claims
 from tcheck.search.invariants import induction_for
@@ -76,7 +77,7 @@ def test_numpys_functions_mean_what_numpy_means(text):
 def test_a_number_is_no_condition_in_the_core():
     claim = Claim((Relation.stating(Term("not", (variable("x"),))),))
     with pytest.raises(Rejected, match="where a condition is needed"):
-        gate.check(claim, tcheck.prove("x == x")._argument.proof)
+        check(claim, tcheck.prove("x == x")._argument.proof)
 
 
 def test_the_smallest_n_is_given_and_unrolling_never_verifies():
@@ -91,7 +92,7 @@ def test_a_wrong_induction_is_rejected():
 
     claim = whole(SUP_NORM)
     found = induction_for(claim, Clock())
-    assert gate.rule_on_induction(claim, found, lambda: None)
+    assert rule_on_induction(claim, found, lambda: None)
     trivial = (Relation(number(0), "<=", number(1)),)
     for spoilt in (
         found._replace(invariant=trivial),
@@ -99,9 +100,9 @@ def test_a_wrong_induction_is_rejected():
         found._replace(proofs=found.proofs[:2]),
         found._replace(stand_ins={}),
     ):
-        assert not gate.rule_on_induction(claim, spoilt, lambda: None)
+        assert not rule_on_induction(claim, spoilt, lambda: None)
     strict = claim._replace(relations=(claim.relations[0]._replace(sign="<"),))
-    assert not gate.rule_on_induction(strict, found, lambda: None)
+    assert not rule_on_induction(strict, found, lambda: None)
     shifted = whole(r"\max_i (x_i + c) = c + \max_i x_i")
     first, second = aggregates_in(shifted.sides())
     for stand_ins, reason in [

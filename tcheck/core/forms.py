@@ -6,8 +6,10 @@ denotes the same function of the variables, and a node's number is above those o
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import product
 from math import gcd, lcm
+from operator import itemgetter
 
 from tcheck.core.terms import BENDS, Rational, Rejected, Term, require, subterms
 
@@ -17,6 +19,7 @@ Arguments = frozenset[Form]
 
 ONE = 0
 ZERO: Form = frozenset()
+_COEFFICIENT = itemgetter(1)
 
 # These shape the normal form, so saved proofs depend on them.
 FEW_ARGUMENTS = 8
@@ -33,11 +36,14 @@ def combine(parts: Iterable[tuple[int, Form]]) -> Form:
     for weight, form in parts:
         for atom, coefficient in form:
             total[atom] = total.get(atom, 0) + weight * coefficient
-    return frozenset([pair for pair in total.items() if pair[1]])
+    return frozenset(filter(_COEFFICIENT, total.items()))
 
 
 def minus(left: Form, right: Form) -> Form:
-    return combine(((1, left), (-1, right)))
+    total = dict(left)
+    for atom, coefficient in right:
+        total[atom] = total.get(atom, 0) - coefficient
+    return frozenset(filter(_COEFFICIENT, total.items()))
 
 
 def times(factor: int, form: Form) -> Form:
@@ -229,14 +235,13 @@ class Atoms:
         and `edit` may change them once they are rebuilt.
         """
         images = dict(substitution)
-        done: dict[Form, Form] = {}
 
+        @cache
         def image(form: Form) -> Form:
-            if form not in done:
-                moved = [pair for pair in form if pair[0] in images]
-                parts = [(value, images[atom]) for atom, value in moved]
-                done[form] = combine([(1, form.difference(moved)), *parts]) if moved else form
-            return done[form]
+            moved = [pair for pair in form if pair[0] in images]
+            if not moved:
+                return form
+            return combine([(1, form.difference(moved)), *[(value, images[atom]) for atom, value in moved]])
 
         for node in self.nodes_under(forms, replaced):
             args = replaced.get(node) or self.arguments[node]

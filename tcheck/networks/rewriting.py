@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from math import comb
 
-from tcheck import gate
 from tcheck.common.clock import Clock
 from tcheck.common.errors import InputError
 from tcheck.core import terms
 from tcheck.core.terms import Claim, Rational, Relation, Term
+from tcheck.gate.claims import rule_on_claim
 from tcheck.networks.layers import MOST_NEURONS
 from tcheck.networks.maxima import predicted_neurons
 from tcheck.networks.pieces import Pieces
@@ -48,7 +48,7 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
     total = {arguments: weight for arguments, weight in total.items() if weight}
     _within_limit([len(arguments) for arguments in total], "its signed sum has")
     equation = Relation(expression, "==", _term(total))
-    if not gate.rule_on_claim(Claim((equation,)), argument_by_links(equation, links, clock), clock.tick):
+    if not rule_on_claim(Claim((equation,)), argument_by_links(equation, links, clock), clock.tick):
         raise RuntimeError("the expression was rewritten wrongly")
     return total
 

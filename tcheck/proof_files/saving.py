@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tcheck import gate
 from tcheck.candidates import Argument, Induction
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import MOST_SAVED_DIGITS, InputError
@@ -12,6 +11,7 @@ from tcheck.common.files import Path, name_of, read_versioned
 from tcheck.common.numbers import save_number
 from tcheck.common.writing import write_json
 from tcheck.core.terms import Claim
+from tcheck.gate.claims import rule_on_claim, rule_on_induction
 from tcheck.printing.plain import Wording
 from tcheck.proof_files import steps
 from tcheck.proof_files.claims import TermReader, TermWriter
@@ -104,9 +104,9 @@ def _replayed(written: Written, data: dict[str, Any], table: TermReader | None, 
     try:
         argument = _decoded(data, table, clock)
         if isinstance(argument, Induction):
-            outcome = gate.rule_on_induction(written.claim, argument, clock.tick)
+            outcome = rule_on_induction(written.claim, argument, clock.tick)
         else:
-            outcome = gate.rule_on_claim(written.claim, argument, clock.tick)
+            outcome = rule_on_claim(written.claim, argument, clock.tick)
     except OutOfTime:
         outcome = OUT_OF_TIME
     clock.restart()

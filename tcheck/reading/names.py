@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 GREEK = {
     "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta", "η": "eta", "θ": "theta",
@@ -9,6 +10,7 @@ GREEK = {
     "τ": "tau", "υ": "upsilon", "φ": "phi", "χ": "chi", "ψ": "psi", "ω": "omega", "Γ": "Gamma", "Δ": "Delta",
     "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega", "ℓ": "ell",
 }  # fmt: skip
+NAMES_KEPT = 2**16
 FRACTIONS = "¼-¾⅐-⅞"
 
 LETTER = rf"[^\W\d_²³¹⁰-₟ʰ-˿ᴬ-ᶿ{FRACTIONS}]"
@@ -23,16 +25,18 @@ _RESERVED = INFINITIES | FUNCTION_WORDS | {"assume", *map(str.lower, NOT_NUMBERS
 
 # Only typography is folded. A bold, script or double-struck letter is another name.
 _TYPOGRAPHIC = re.compile("[₀-₉µℎﬀ-ﬆＡ-Ｚａ-ｚ𝐴-𝑧𝛢-𝜔]")
+_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d_])_(?=[0-9])")
 
 
 def plain_name(name: str) -> str:
     """One name for x1, x_1, x_{1} and x₁."""
     if name.isascii() and name.isalnum():
         return name
-    name = re.sub(r"(?<=[0-9])(?=[₀-₉])", "_", unicodedata.normalize("NFC", name))
-    name = _TYPOGRAPHIC.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), name)
-    name = re.sub("[′’]", "'", re.sub(r"[\s{}]", "", name).replace(",", "_"))
-    return re.sub(r"(?<=[^\W\d_])_(?=[0-9])", "", name)
+    if not (name.isascii() and name.isidentifier()):
+        name = re.sub(r"(?<=[0-9])(?=[₀-₉])", "_", unicodedata.normalize("NFC", name))
+        name = _TYPOGRAPHIC.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), name)
+        name = re.sub("[′’]", "'", re.sub(r"[\s{}]", "", name).replace(",", "_"))
+    return _BEFORE_NUMBER.sub("", name)
 
 
 def name_key(plain: str) -> str:
@@ -40,6 +44,7 @@ def name_key(plain: str) -> str:
     return GREEK.get(plain[:1], plain[:1]) + plain[1:]
 
 
+@lru_cache(NAMES_KEPT)
 def bare_spelling(name: str) -> str | None:
     """How to write a sympy symbol's name without quotes; None if it would be read as something else."""
     if name.isascii() and name.isalnum():

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tcheck import gate
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError
 from tcheck.core import terms
@@ -30,6 +29,7 @@ from tcheck.core.language import (
 from tcheck.core.runs import Evaluation
 from tcheck.core.terms import Claim, Rational, Rejected, Relation, Term
 from tcheck.deciding import outcome_of
+from tcheck.gate.claims import rule_on_claim
 from tcheck.printing.formulas import terms_of
 from tcheck.printing.indices import conditions_formula
 from tcheck.records import OUT_OF_TIME, Outcome
@@ -135,7 +135,7 @@ class Part:
         claim: Any = self.claim
         with suppress(Refuted):
             if self._links:
-                return gate.rule_on_claim(claim, argument_by_links(claim.relations[0], self._links, clock), clock.tick)
+                return rule_on_claim(claim, argument_by_links(claim.relations[0], self._links, clock), clock.tick)
         return outcome_of(claim, clock)
 
     def _write_out(self, premises: Sequence[Hypothesis], full: bool) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tcheck import gate
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError, listing
 from tcheck.core import kernel
 from tcheck.core.kernel import Misused, Theorem
 from tcheck.core.language import Condition, Inverts, Reals
 from tcheck.core.terms import Rejected
+from tcheck.gate.results import Stated, require_usual_meaning, rule_on_result
 from tcheck.printing.indices import conditions_formula
 from tcheck.records import BLOCKED, CITED, FAILED, FALSE, FALSE_STEP, NOT_PROVED, OUT_OF_TIME, Outcome
 from tcheck.running import diagnosis
@@ -83,7 +83,7 @@ class _Check:
         for premises, conclusion, _ in declaration.claims:
             hypotheses = (*declaration.conditions, *declaration.ring, *premises)
             try:
-                gate.require_usual_meaning(hypotheses, conclusion, self.search)
+                require_usual_meaning(hypotheses, conclusion, self.search)
             except Misused as error:
                 needed = conditions_formula([c for c in error.subjects if isinstance(c, Condition)])
                 raise InputError(f"{declaration.name} cannot be cited: {str(error).format(needed)}") from None
@@ -100,7 +100,7 @@ class _Check:
             statements = list(map(self._stated, declaration.claims))
             general = list(map(self._general, self._returned(), declaration.claims))
             self._check_uses(general)
-            outcome, stated = gate.rule_on_result(statements, general, self.search)
+            outcome, stated = rule_on_result(statements, general, self.search)
             return Checked(declaration, outcome, general, stated)
         except OutOfTime:
             raise
@@ -111,15 +111,15 @@ class _Check:
             reason = f"error in the proof: {described(error, code.co_filename)}"
             return Checked(declaration, replace(_NOT_PROVED, reason=reason))
 
-    def _stated(self, claim: Statement) -> gate.Stated:
+    def _stated(self, claim: Statement) -> Stated:
         """A fault in the statement is reported before any in its proof."""
         hypotheses = (*self.declaration.conditions, *claim.hypotheses, *self.declaration.ring)
         conditions = [h for h in hypotheses if isinstance(h, Condition)]
         example = next(small_values(conditions), None)
         if example is None:
             raise Rejected(f"no parameters were found with {conditions_formula(conditions)}, so it would say nothing")
-        gate.require_usual_meaning(hypotheses, claim.conclusion, self.search)
-        return gate.Stated(hypotheses, claim.conclusion, example)
+        require_usual_meaning(hypotheses, claim.conclusion, self.search)
+        return Stated(hypotheses, claim.conclusion, example)
 
     def _returned(self) -> list[Theorem]:
         declaration = self.declaration

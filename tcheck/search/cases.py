@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tcheck.common.clock import Clock
-from tcheck.common.recursion import Recursive, unwound
+from tcheck.common.recursion import Recursive, stepwise
 from tcheck.core import steps
 from tcheck.core.forms import Atoms, Form, constant_of, minus, times
 from tcheck.core.problem import Facts, case_facts, denial, descending
@@ -19,9 +19,10 @@ from tcheck.search.structure import symmetric_classes
 from tcheck.search.tasks import Attempt, Solving, Task
 from tcheck.search.termwise import termwise_bound
 
-FIRST_BUDGET = 4000  # ticks
+TURN = 200  # ticks
+FACT_PAIRS_IN_A_TICK = 4  # in setting up the first region, which cannot pause
 FEW_NODES = 12  # up to here, looking for symmetry costs more than it saves
-SYMMETRY_GAIN = 8  # sorted variables make this method likelier to finish, so it asks for less than it takes
+SYMMETRY_GAIN = 3  # sorted variables make this method likelier to finish, so its work counts for less
 MOST_STORED = 3_000_000  # coefficients, about
 REMEMBERED = 12  # closed cases looked at for one goal
 
@@ -45,15 +46,15 @@ def is_settled(goal: Goal) -> bool:
 
 
 class CaseSearch:
-    """Proves one goal, or raises Refuted. Closed cases are kept, so a search that was cut short resumes."""
+    """Proves one goal, or raises Refuted. Closed cases are kept, since many come up again."""
 
     def __init__(self, atoms: Atoms, clock: Clock, tester: Tester) -> None:
         self.atoms, self.clock, self.tester = atoms, clock, tester
         self.splitter = Splitter(atoms)
         self._closed: dict[Goal, list[Closed]] = defaultdict(list)
 
-    def run(self, goal: Goal, facts: Facts) -> Step:
-        return unwound(self._enter(Case(goal, frozenset(), Region(self.clock)), sorted(facts, key=hash))).proof
+    def run(self, goal: Goal, facts: Facts) -> Recursive[Closed]:
+        return self._enter(Case(goal, frozenset(), Region(self.clock)), sorted(facts, key=hash))
 
     def _enter(self, case: Case, added: Sequence[Fact]) -> Recursive[Closed]:
         """Close the case once these facts are added to it."""
@@ -137,22 +138,23 @@ def _refutation(weights: Weights, facts: Facts) -> Closed:
 def by_cases(solver: Solving, task: Task, tester: Tester) -> Attempt:
     """With the symmetric variables sorted. It gives up only when its cases take too much memory."""
     atoms, clock, (goal, facts, *_) = solver.atoms, solver.clock, task
-    budget = FIRST_BUDGET + tester.size
     yield tester.cost
     classes = symmetric_classes(atoms, goal, facts) if len(tester.evaluate.nodes) > FEW_NODES else []
-    search, ordered = CaseSearch(atoms, clock, tester), facts.union(*map(descending, classes))
-    proof, stored = None, 0
-    while proof is None:
-        yield budget // (SYMMETRY_GAIN if classes else 1)
-        first = len(atoms.height)
-        with clock.attempt(budget):
-            proof = search.run(goal, ordered)
-        stored += sum(len(arg) + 4 for node in range(first, len(atoms.height)) for arg in atoms.arguments.get(node, ()))
-        if proof is None and stored + budget // 4 > MOST_STORED:
-            return None
-        stored += budget // 4
-        yield -budget // 2 if classes and proof is None else 0
-        budget = budget * 3 // 2
-    for variables in reversed(classes):
-        proof = steps.Sort(variables, proof)
-    return proof
+    ordered = facts.union(*map(descending, classes))
+    yield len(ordered) ** 2 // FACT_PAIRS_IN_A_TICK
+    search = stepwise(CaseSearch(atoms, clock, tester).run(goal, ordered))
+    stored = 0
+    try:
+        while stored < MOST_STORED:
+            started, first = clock.work, len(atoms.height)
+            while clock.work < started + TURN:
+                next(search)
+            added = [arg for node in range(first, len(atoms.height)) for arg in atoms.arguments.get(node, ())]
+            stored += sum(len(arg) + 4 for arg in added) + (clock.work - started) // 4
+            yield (started - clock.work) * (SYMMETRY_GAIN - 1) // SYMMETRY_GAIN if classes else TURN
+    except StopIteration as ended:
+        proof = ended.value.proof
+        for variables in reversed(classes):
+            proof = steps.Sort(variables, proof)
+        return proof
+    return None

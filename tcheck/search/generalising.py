@@ -9,10 +9,11 @@ from math import lcm
 from tcheck.core import steps, terms
 from tcheck.core.forms import Form, primitive, times
 from tcheck.core.problem import Problem
-from tcheck.core.terms import Claim, Relation, Term, subterms
+from tcheck.core.terms import Claim, Relation, Term, in_order, replaced, subterms
 from tcheck.search.points import Refuted, Tester
 from tcheck.search.tasks import Attempt, Solving, Task
 
+LONG_SHOT = 30
 SMALL = 300  # the size up to which a goal is not worth a second look
 
 
@@ -34,11 +35,15 @@ def by_generalising(solver: Solving, task: Task, tester: Tester) -> Attempt:
     yield 10 * tester.cost
     order = subterms([task.relation.left, task.relation.right])
     for frontier in _frontiers(order):
-        relation, values = _generalised(solver, task.relation, order, frontier)
+        outer = in_order([task.relation.left, task.relation.right], frontier)
+        inputs = [term for term in outer if term in frontier or term.kind == "variable"]
+        if len(inputs) > 2 * len(tester.variables):
+            continue
+        if len(inputs) > len(tester.variables):  # they depend on each other, and the claim probably needs that
+            yield LONG_SHOT * tester.size
+        relation, values = _generalised(solver, task.relation, inputs)
         general = Problem(Claim((relation,)), solver.atoms)
         (goal,) = general.goals
-        if len(values) > 2 * len(tester.variables):
-            continue
         solver.normal.update(general.normal)
         try:
             proof = yield from solver.attempt(Task(goal, relation=relation, tried=task.tried | {by_generalising}))
@@ -61,26 +66,17 @@ def _frontiers(order: list[Term]) -> Iterator[set[Term]]:
     yield from filter(None, [hiding, common] if common != hiding else [common])
 
 
-def _generalised(
-    solver: Solving, relation: Relation, order: list[Term], frontier: set[Term]
-) -> tuple[Relation, dict[int, Form]]:
+def _generalised(solver: Solving, relation: Relation, inputs: list[Term]) -> tuple[Relation, dict[int, Form]]:
     """The new variables all stand for the same multiple of their terms, so that a symmetry survives."""
-    needed = {relation.left, relation.right}
-    for term in reversed(order):
-        needed.update(term.args if term in needed and term not in frontier else ())
-    inputs = [term for term in order if term in needed and (term in frontier or term.kind == "variable")]
     normal = solver.atoms.normalise(inputs)
     common = lcm(*[normal[term][1] for term in inputs])
     done: dict[Term, Term] = {}
     values = {}
+    unused = (name for name in map("_{}".format, count()) if name not in solver.atoms.variables)
     for term in inputs:
-        name = next(
-            name for name in map("_{}".format, count(len(solver.atoms.height))) if name not in solver.atoms.variables
-        )
+        name = next(unused)
         values[solver.atoms.variable(name)] = times(common // normal[term][1], normal[term][0])
-        done[term] = (
-            terms.variable(name) if common == 1 else terms.linear([(Fraction(1, common), terms.variable(name))])
-        )
-    for term in [term for term in order if term in needed and term not in done]:
-        done[term] = Term(term.kind, tuple([done[arg] for arg in term.args]), term.weights, term.constant)
-    return Relation(done[relation.left], relation.sign, done[relation.right]), values
+        fresh = terms.variable(name)
+        done[term] = fresh if common == 1 else terms.linear([(Fraction(1, common), fresh)])
+    left, right = replaced([relation.left, relation.right], done)
+    return Relation(left, relation.sign, right), values

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import heappop, heappush
 from math import lcm
 
 from tcheck.core import steps
 from tcheck.core.forms import ONE, Form, Scaled, combine, combine_scaled, minus, times, unit
 from tcheck.core.lattice import bad_vector, wires_of
 from tcheck.core.steps import Goal, Lattice
-from tcheck.core.terms import Rational, Relation, Term, linear, subterms
+from tcheck.core.terms import Rational, Relation, Term, linear
 from tcheck.search.points import Refuted, Tester
 from tcheck.search.tasks import Attempt, Solving, Task
 
@@ -64,12 +65,15 @@ def top_terms(total: Term) -> tuple[dict[Term, Rational], Rational]:
     """A term as a weighted sum of variables, maxima and minima, and a constant."""
     weights: dict[Term, Rational] = defaultdict(int, {total: 1})
     constant: Rational = 0
-    for term in reversed(subterms([total])):
-        if term.kind == "sum" and term in weights:
-            weight = weights.pop(term)
-            constant += weight * term.constant
-            for inner, arg in zip(term.weights, term.args):
-                weights[arg] += inner if weight == 1 else weight * inner
+    sums = [(-total.serial, total)] * (total.kind == "sum")  # a heap: a sum is opened after all that hold it
+    while sums:
+        _, term = heappop(sums)
+        weight = weights.pop(term)
+        constant += weight * term.constant
+        for inner, arg in zip(term.weights, term.args):
+            if arg.kind == "sum" and arg not in weights:
+                heappush(sums, (-arg.serial, arg))
+            weights[arg] += inner if weight == 1 else weight * inner
     return {term: weight for term, weight in weights.items() if weight}, constant
 
 

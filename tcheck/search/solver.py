@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from tcheck.common.clock import Clock, OutOfRoom
+from tcheck.common.recursion import finished
 from tcheck.core import steps
 from tcheck.core.forms import ONE, ZERO, Atoms, Scaled
 from tcheck.core.problem import Facts, denial
@@ -12,28 +13,28 @@ from tcheck.core.steps import Step
 from tcheck.core.terms import Term
 from tcheck.search import generalising, merging, reducing, refuting, structure
 from tcheck.search.boxes import by_boxes
-from tcheck.search.cases import FIRST_BUDGET, by_cases, is_settled
+from tcheck.search.cases import by_cases, is_settled
 from tcheck.search.lattices import by_zero_one
 from tcheck.search.learning import by_learning
 from tcheck.search.points import Refuted, Tester, ray_of
 from tcheck.search.region import Ray
 from tcheck.search.sampling import free_points
 from tcheck.search.tasks import ABSURD, Attempt, Solving, Task
-from tcheck.search.termwise import termwise_bound
+from tcheck.search.termwise import by_arguments, termwise_bound
 
 FEW_VARIABLES = 4
-HEAD_START = 20_000  # ticks
+HEAD_START, FIRST_CASES = 20_000, 4000  # ticks
 FIRST_SAMPLES, FIRST_SAMPLING_STEPS = 12, 3000
 
 Method = Callable[[Solving, Task, Tester], Attempt]
 
 # Where one of these applies, nothing else is tried.
-_REDUCTIONS: tuple[Method, ...] = (reducing.by_relevance, merging.by_substitution, reducing.by_flattening)
+_REDUCTIONS: tuple[Method, ...] = (reducing.by_relevance, merging.by_substitution, reducing.by_flattening, by_arguments)
 
 
 # Each with its share of the work, and a head start for those that succeed at once or hardly at all.
 _METHODS: dict[Method, int] = {
-    by_zero_one: 8,
+    by_zero_one: 16,
     reducing.by_parts: 16,
     generalising.without_facts: 8,
     generalising.by_generalising: 8,
@@ -47,7 +48,7 @@ _METHODS: dict[Method, int] = {
     refuting.by_sampling: 1,
 }
 _HEAD_STARTS: dict[Method, int] = {
-    by_zero_one: 3,
+    by_zero_one: 10,
     reducing.by_parts: 16,
     generalising.without_facts: 8,
     generalising.by_generalising: 4,
@@ -65,14 +66,10 @@ class Solver:
 
     def solve(self, task: Task) -> Step:
         """Raises Refuted for a false goal."""
-        attempt = self.attempt(task)
-        try:
-            while True:
-                next(attempt)
-        except StopIteration as finished:
-            if finished.value is None:
-                raise OutOfRoom from None
-            return finished.value
+        proof = finished(self.attempt(task))
+        if proof is None:
+            raise OutOfRoom
+        return proof
 
     def attempt(self, task: Task) -> Attempt:
         if is_settled(task.goal):
@@ -122,9 +119,9 @@ class Solver:
             started = self.clock.work
             try:
                 bids[method] = next(running[method])
-            except StopIteration as finished:
-                if finished.value is not None:
-                    return finished.value
+            except StopIteration as ended:
+                if ended.value is not None:
+                    return ended.value
                 del running[method]
                 continue
             spent[method] += self.clock.work - started + 1 + min(bids[method], 0)
@@ -136,5 +133,5 @@ def _head_start(method: Method, task: Task, tester: Tester) -> int:
     if method == by_cases and len(tester.variables) == 1:  # a line has no more cells than its function has bends
         return HEAD_START * tester.size
     if method == by_cases and not cancels:  # its first turn settles most small goals
-        return FIRST_BUDGET
+        return FIRST_CASES
     return _HEAD_STARTS.get(method, int(cancels)) * (HEAD_START + 8 * tester.size)

@@ -1,4 +1,4 @@
-"""A guess at a proof that knows of each maximum only that it is at least its arguments."""
+"""Guesses at a proof that know of each maximum only that it is at least its arguments."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,9 +6,13 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from math import lcm
 
-from tcheck.core.forms import ONE, Atoms, Form, minus, unit
-from tcheck.core.steps import Fact, Weights
+from tcheck.core import steps
+from tcheck.core.forms import ONE, Atoms, Form, minus, times, unit
+from tcheck.core.problem import case_facts, denial
+from tcheck.core.steps import Fact, Goal, Weights
 from tcheck.core.terms import Rational
+from tcheck.search.points import Tester
+from tcheck.search.tasks import Attempt, Solving, Task
 
 
 def termwise_bound(atoms: Atoms, denied: Fact) -> Weights | None:
@@ -35,6 +39,34 @@ def termwise_bound(atoms: Atoms, denied: Fact) -> Weights | None:
             scale = lcm(*{weight.denominator for _, weight in weights})
             return tuple((fact, int(weight * scale)) for fact, weight in weights)
     return None
+
+
+def by_arguments(solver: Solving, task: Task, tester: Tester) -> Attempt:
+    """A maximum that the goal subtracts is one of its arguments. Bound the rest termwise, for each in turn."""
+    atoms, (form, sign) = solver.atoms, task.goal
+    subtracted = [atom for atom, weight in form if atom in atoms.arguments and weight < 0]
+    if sign == "==" or len(subtracted) != 1:
+        return None
+    (node,) = subtracted
+    args = tuple(sorted(atoms.arguments[node], key=sorted))
+    cases = []
+    for position, arg in enumerate(args):
+        yield tester.cost
+        (chosen,) = atoms.rewrite([form], replaced={node: frozenset([arg])})
+        (denied,) = denial(Goal(chosen, sign))
+        if (weights := termwise_bound(atoms, denied)) is None:
+            return None
+        cases.append(_as_largest(node, args, position, weights))
+    return steps.Split(args, tuple(cases))
+
+
+def _as_largest(node: int, args: tuple[Form, ...], position: int, weights: Weights) -> steps.Prune:
+    losers = args[:position] + args[position + 1 :]
+    orders = [
+        steps.Order(args[position], loser, ((fact, 1), ((times(-1, fact[0]), True), 1)))
+        for loser, fact in zip(losers, case_facts(args, position))
+    ]
+    return steps.Prune(tuple(orders), ((node, tuple(range(len(orders)))),), (), steps.Refute(weights))
 
 
 def _most_cancelling(args: list[Form], rest: Mapping[int, Rational]) -> list[Form]:
