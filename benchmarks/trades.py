@@ -9,11 +9,11 @@ from benchmarks import families
 Layer = list[tuple[list[int], int]]  # for each neuron, its weights and its bias
 
 
-def _call(name: str, args: Iterable[str]) -> str:
+def call(name: str, args: Iterable[str]) -> str:
     return f"{name}({', '.join(args)})"
 
 
-def _linear(weights: Sequence[int], names: Sequence[str], bias: int) -> str:
+def linear(weights: Sequence[int], names: Sequence[str], bias: int) -> str:
     return " + ".join([*[f"({weight})*{name}" for weight, name in zip(weights, names)], f"({bias})"])
 
 
@@ -29,10 +29,10 @@ def _layers(width: int, inputs: int = 4) -> list[Layer]:
 def _network(name: str, layers: Sequence[Layer], stem: str = "x") -> list[str]:
     names, lines = [f"{stem}{i}" for i in range(len(layers[0][0][0]))], []
     for depth, layer in enumerate(layers[:-1]):
-        lines += [f"{name}{depth}_{i} := relu({_linear(row, names, bias)})" for i, (row, bias) in enumerate(layer)]
+        lines += [f"{name}{depth}_{i} := relu({linear(row, names, bias)})" for i, (row, bias) in enumerate(layer)]
         names = [f"{name}{depth}_{i}" for i in range(len(layer))]
     ((row, bias),) = layers[-1]
-    return [*lines, f"{name} := {_linear(row, names, bias)}"]
+    return [*lines, f"{name} := {linear(row, names, bias)}"]
 
 
 def bound(width: int, percent: int = 120) -> str:
@@ -67,7 +67,7 @@ def flow_shop(n: int) -> str:
     for name, order in (("a", range(n)), ("b", range(n - 1, -1, -1))):
         for (i, job), (j, machine) in product(enumerate(order), repeat=2):
             earlier = [f"{name}{i - 1}_{j}"] * (i > 0) + [f"{name}{i}_{j - 1}"] * (j > 0)
-            lines.append(f"{name}{i}_{j} := {_call('max', earlier * 2) if earlier else 0} + p{job}_{machine}")
+            lines.append(f"{name}{i}_{j} := {call('max', earlier * 2) if earlier else 0} + p{job}_{machine}")
     return "\n".join([*lines, f"a{n - 1}_{n - 1} == b{n - 1}_{n - 1}"])
 
 
@@ -80,7 +80,7 @@ def paths(n: int) -> str:
         lines.append(f"d{k + 1}_{i}_{j} := min(d{k}_{i}_{j}, d{k}_{i}_{j}{through})")
     routes = [(0, *stops, 1) for length in range(n - 1) for stops in permutations(range(2, n), length)]
     lengths = [" + ".join(f"w{i}_{j}" for i, j in zip(route, route[1:])) for route in routes]
-    return "\n".join([*lines, f"d{n}_0_1 == {_call('min', lengths)}"])
+    return "\n".join([*lines, f"d{n}_0_1 == {call('min', lengths)}"])
 
 
 def matching(n: int) -> str:
@@ -89,9 +89,9 @@ def matching(n: int) -> str:
     for size in range(1, n + 1):
         for used in combinations(range(n), size):
             options = [f"s{''.join(str(k) for k in used if k != j)} + c{size}_{j}" for j in used]
-            lines.append(f"s{''.join(map(str, used))} := {_call('max', options * 2)}")
+            lines.append(f"s{''.join(map(str, used))} := {call('max', options * 2)}")
     totals = [" + ".join(f"c{i}_{j}" for i, j in enumerate(order, 1)) for order in permutations(range(n))]
-    return "\n".join([*lines, f"s{''.join(map(str, range(n)))} == {_call('max', totals)}"])
+    return "\n".join([*lines, f"s{''.join(map(str, range(n)))} == {call('max', totals)}"])
 
 
 def rewritten(depth: int) -> str:
@@ -101,7 +101,7 @@ def rewritten(depth: int) -> str:
 
     def grow(level: int) -> tuple[str, str]:
         if not level:
-            form = _linear([choose.randint(-2, 2) for _ in range(4)], "wxyz", choose.randint(-3, 3))
+            form = linear([choose.randint(-2, 2) for _ in range(4)], "wxyz", choose.randint(-3, 3))
             sides = form, form
         else:
             (a, p), (b, q), (c, r) = grow(level - 1), grow(level - 1), grow(0)
