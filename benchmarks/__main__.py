@@ -7,12 +7,12 @@ import tempfile
 from pathlib import Path
 
 import tcheck
-from benchmarks import certificates, claims, commands, families, networks, recurrences, trades
+from benchmarks import certificates, claims, commands, families, held_out, networks, recurrences, trades
 from benchmarks.measuring import machine
 
-FAMILIES = families.FAMILIES | trades.FAMILIES | recurrences.FAMILIES | networks.FAMILIES
+FAMILIES = families.FAMILIES | trades.FAMILIES | recurrences.FAMILIES | held_out.FAMILIES | networks.FAMILIES
 SETS = {"corpus": families.CORPUS, "wide": trades.CORPUS, "growth": families.GROWTH + trades.GROWTH}
-SETS |= {"recurrences": recurrences.CORPUS, "networks": networks.CORPUS}
+SETS |= {"recurrences": recurrences.CORPUS, "held-out": held_out.CORPUS, "networks": networks.CORPUS}
 
 
 def main() -> bool:
@@ -21,8 +21,8 @@ def main() -> bool:
         "what",
         nargs="*",
         default=["corpus"],
-        help="corpus (the default), wide, recurrences, networks, growth, commands, certificates, a claim file, "
-        "or FAMILY:SIZE,SIZE for one of " + ", ".join(FAMILIES),
+        help=f"{', '.join(SETS)}, commands, certificates, a claim file, or FAMILY:SIZE,SIZE for one of "
+        + ", ".join(FAMILIES),
     )
     parser.add_argument("--peers", default="z3,cvc5,sympy", help="which peers to run; may be empty")
     parser.add_argument("--timeout", type=float, default=30, help="seconds for each claim and encoding")

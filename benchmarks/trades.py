@@ -94,9 +94,9 @@ def matching(n: int) -> str:
     return "\n".join([*lines, f"s{''.join(map(str, range(n)))} == {call('max', totals)}"])
 
 
-def rewritten(depth: int) -> str:
+def rewritten(depth: int, seed: int = 0) -> str:
     """Two trees that differ by a local identity at each node."""
-    choose = random.Random(depth)
+    choose = random.Random(depth + seed)
     lines: list[str] = []
 
     def grow(level: int) -> tuple[str, str]:
@@ -109,6 +109,10 @@ def rewritten(depth: int) -> str:
                 (f"min({a}, max({b}, {c}))", f"max(min({p}, {q}), min({p}, {r}))"),
                 (f"max({a}, {b}) - {c}", f"({p} + {q} + abs({p} - {q}))/2 - {r}"),
                 (f"abs({a} - {b}) + {c}", f"max({p} + {r}, {q} + {r}) - min({p}, {q})"),
+                (
+                    f"max({a}, {b}, {c})",
+                    f"{p} + {q} + {r} - min({p}, {q}) - min({p}, {r}) - min({q}, {r}) + min({p}, {q}, {r})",
+                ),
             ]
             sides = choose.choice(rules)
         lines.extend([f"t{len(lines) + place} := {side}" for place, side in enumerate(sides)])

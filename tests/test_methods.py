@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tcheck
-from benchmarks import families, trades
+from benchmarks import families, recurrences, trades
 from benchmarks.peers import cvc5_solver
 from tcheck.common.clock import Clock
 from tcheck.core import steps
@@ -86,6 +86,19 @@ def test_the_same_claim_gets_the_same_proof(favour):
     favour(by_learning)
     first, second = (candidate_for(claim_of(trades.paths(4)), Clock()).proof for _ in range(2))
     assert first == second
+
+
+@pytest.mark.parametrize("family", [recurrences.queue_order, recurrences.queue_start, recurrences.queue_arrivals])
+def test_what_z3_decides_along_a_chain_is_proved_again(monkeypatch, family):
+    monkeypatch.setattr(solver, "_METHODS", {by_learning: 1})
+    assert tcheck.prove(family(12))
+
+
+def test_comparators_that_subtract_are_read_as_gates(monkeypatch):
+    monkeypatch.setattr(solver, "_METHODS", {by_zero_one: 1})
+    claim = recurrences.median_of_subsets(7)
+    assert tcheck.prove(claim)
+    assert tcheck.prove(claim.replace("max(x0, x1, x2, x3), ", "")).status == "failed"
 
 
 def test_the_timeout_stops_z3(favour):

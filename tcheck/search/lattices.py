@@ -1,12 +1,13 @@
 """Reads a relation as a sum of pure max/min terms, for the core's 0-1 step."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from fractions import Fraction
 from heapq import heappop, heappush
 from math import lcm
 
 from tcheck.core import steps
-from tcheck.core.forms import ONE, Form, Scaled, combine, combine_scaled, minus, times, unit
+from tcheck.core.forms import ONE, Atoms, Form, Scaled, combine, combine_scaled, minus, times, unit
 from tcheck.core.lattice import bad_vector, wires_of
 from tcheck.core.steps import Goal, Lattice
 from tcheck.core.terms import Rational, Relation, Term, linear
@@ -18,28 +19,50 @@ FEW_LEAVES = 4  # up to here cases are as quick, and explain more
 VECTORS_IN_A_TICK = 60_000  # of one gate
 
 
+Gate = tuple[int, Sequence[Term]]  # 1 for a maximum or -1 for a minimum, and its arguments
+
+
+def _disguised_gates(atoms: Atoms, normal: Mapping[Term, Scaled]) -> dict[Term, Gate]:
+    """The sums that are the largest or smallest of earlier terms, as a + relu(b - a) and a + b - max(a, b) are."""
+    earliest: dict[Scaled, Term] = {}
+    gates: dict[Term, Gate] = {}
+    for term in sorted(normal, key=lambda term: term.serial):
+        form, below = normal[term]
+        node, weight = max(form, default=(ONE, 0))
+        if term.kind == "sum" and len(atoms.arguments.get(node, ())) == 2:
+            rest, share = (form - {(node, weight)}, below), Fraction(weight, below)
+            args = [combine_scaled([(1, rest), (share, (arg, 1))]) for arg in sorted(atoms.arguments[node], key=sorted)]
+            if all(arg in earliest for arg in args):
+                gates[term] = 1 if weight > 0 else -1, [earliest[arg] for arg in args]
+        earliest.setdefault(combine_scaled([(1, normal[term])]), term)
+    return gates
+
+
 def lattice_of(
-    relation: Relation, orders: Sequence[tuple[Term, Term]], normal: Mapping[Term, Scaled]
+    relation: Relation,
+    orders: Sequence[tuple[Term, Term]],
+    normal: Mapping[Term, Scaled],
+    disguised: Mapping[Term, Gate],
 ) -> Lattice | None:
     """A positive multiple of the larger side minus the smaller, as a lattice sum, if it has few leaves.
 
     `orders` are pairs of terms, the first known to be at least the second.
     """
     side = -1 if relation.sign in ("<", "<=") else 1
-    tops, constant = top_terms(linear([(side, relation.left), (-side, relation.right)]))
-    roots = [*tops, *[term for pair in orders for term in pair]]
-    gates, leaves, pending = set(), {}, list(roots)
-    seen = set()
+    tops, constant = top_terms(linear([(side, relation.left), (-side, relation.right)]), disguised)
+    pending = [*tops, *[term for pair in orders for term in pair]]
+    gates: dict[Term, Gate] = {}
+    leaves, seen = {}, set()
     while pending:
         term = pending.pop()
-        if term.kind in ("variable", "sum"):
+        if term.kind in ("variable", "sum") and term not in disguised:
             leaves[term] = combine_scaled([(1, normal[term])])
             seen.add(leaves[term])
             if len(seen) > MOST_LEAVES:
                 return None
         elif term not in gates:
-            gates.add(term)
-            pending += term.args
+            gates[term] = disguised.get(term) or (-1 if term.kind == "min" else 1, term.args)
+            pending += gates[term][1]
     distinct = list(dict.fromkeys([*leaves.values(), *([(unit(ONE), 1)] if constant else [])]))
     if len(distinct) > MOST_LEAVES:
         return None
@@ -52,17 +75,16 @@ def lattice_of(
     if constant:
         weighted.append((distinct.index((unit(ONE), 1)), constant))
     scale = lcm(*[weight.denominator for _, weight in weighted])
-    lattice = Lattice(
+    return Lattice(
         tuple(forms),
-        tuple((-1 if gate.kind == "min" else 1, tuple([wire[arg] for arg in gate.args])) for gate in ordered),
+        tuple((sign, tuple([wire[arg] for arg in args])) for sign, args in map(gates.__getitem__, ordered)),
         tuple((position, int(weight * scale)) for position, weight in weighted),
         tuple((wire[high], wire[low]) for high, low in orders),
     )
-    return lattice
 
 
-def top_terms(total: Term) -> tuple[dict[Term, Rational], Rational]:
-    """A term as a weighted sum of variables, maxima and minima, and a constant."""
+def top_terms(total: Term, closed: Container[Term] = ()) -> tuple[dict[Term, Rational], Rational]:
+    """A term as a weighted sum of variables, maxima and minima, closed terms, and a constant."""
     weights: dict[Term, Rational] = defaultdict(int, {total: 1})
     constant: Rational = 0
     sums = [(-total.serial, total)] * (total.kind == "sum")  # a heap: a sum is opened after all that hold it
@@ -71,7 +93,7 @@ def top_terms(total: Term) -> tuple[dict[Term, Rational], Rational]:
         weight = weights.pop(term)
         constant += weight * term.constant
         for inner, arg in zip(term.weights, term.args):
-            if arg.kind == "sum" and arg not in weights:
+            if arg.kind == "sum" and arg not in weights and arg not in closed:
                 heappush(sums, (-arg.serial, arg))
             weights[arg] += inner if weight == 1 else weight * inner
     return {term: weight for term, weight in weights.items() if weight}, constant
@@ -80,7 +102,12 @@ def top_terms(total: Term) -> tuple[dict[Term, Rational], Rational]:
 def by_zero_one(solver: Solving, task: Task, tester: Tester) -> Attempt:
     """For a sum of pure max/min terms, with the assumed orders between such terms."""
     goal, atoms = task.goal, solver.atoms
-    lattice = lattice_of(task.relation, task.orders, solver.normal) if task.relation and goal.sign != ">" else None
+    if task.relation is None or goal.sign == ">":
+        return None
+    lattice = lattice_of(task.relation, task.orders, solver.normal, {})
+    if lattice is None or any(atoms.nodes_in([leaf]) for leaf in lattice.leaves):
+        plainer = lattice_of(task.relation, task.orders, solver.normal, _disguised_gates(atoms, solver.normal))
+        lattice = plainer or lattice
     if lattice is None or len(lattice.leaves) <= FEW_LEAVES or not lattice.gates:
         return None
     passes = len(lattice.gates) + len(lattice.weights) + 4 * len(lattice.orders)

@@ -15,18 +15,18 @@ from tcheck.search.resolution import Literals, Refutation, Unjustified
 from tcheck.search.tasks import Attempt, Solving, Task
 
 START_TICKS = 5000  # about what importing Z3 takes
-FIRST_EFFORT = 1_000_000  # in Z3's own count of its work
-LARGEST_EFFORT = 2**31
-EFFORT_IN_A_TICK = 500
-LOGGED_IN_A_TICK = 6
-SPARSE = 3  # atoms in a fact
+FIRST_TURN = 1000  # ticks
+LARGEST_EFFORT = 2**31  # in Z3's own count of its work
+EFFORT_IN_A_TICK = 1000
+LOGGED_IN_A_TICK = 8
+SPARSE = 4  # atoms in a fact
 NEARBY_DEPTHS = (2, 3, 5)
 
 
 def by_learning(solver: Solving, task: Task, tester: Tester) -> Attempt:
     yield START_TICKS + 4 * tester.size
     question = _Question(solver, task.goal, task.facts, tester.evaluate.nodes)
-    effort = FIRST_EFFORT
+    effort = FIRST_TURN * question.rate
     while question.run:
         answer = question.ask(effort)
         if answer == "sat":
@@ -65,6 +65,7 @@ class _Question:
             self._z3 = import_module("tcheck.search.z3_log")
         except ImportError:
             self.run: Any = None
+            self.rate = 1
             return
         opened = set(nodes)
         self._terms: dict[int, Form] = {}
@@ -81,9 +82,8 @@ class _Question:
         self.run = self._z3.Run(self.literals, self.premises, self.clock) if all(self.premises) else None
         self.clock.spend(200 + 4 * sum(map(len, self.premises)))
         entries = [len(self.literals.fact(literal)[0]) for clause in self.premises for literal in clause]
-        self.rate = 1 + EFFORT_IN_A_TICK * SPARSE // max(
-            SPARSE, sum(entries) // (len(entries) + 1)
-        )  # long rows are slow
+        length = max(SPARSE, sum(entries) // (len(entries) + 1))
+        self.rate = 1 + EFFORT_IN_A_TICK * SPARSE**2 // length**2  # long rows are slow
 
     def ask(self, effort: int) -> str:
         logged = self.run.logged

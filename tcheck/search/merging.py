@@ -1,7 +1,7 @@
 """Methods that replace atoms by what they equal: variables by assumed equations, and nodes by nodes below them."""
 
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import gcd
@@ -18,7 +18,7 @@ from tcheck.search.region import Ray, Region, value_at
 from tcheck.search.sampling import walk
 from tcheck.search.tasks import Attempt, Solving, Task, within
 
-SAMPLES = 40
+SAMPLES, MOST_SAMPLES = 40, 1000
 GUESSES_FOR_A_NODE = 3
 FIRST_BUDGET = 2000  # ticks for one pair
 FEW_NODES = 6
@@ -92,11 +92,17 @@ def by_merging(solver: Solving, task: Task, tester: Tester) -> Attempt:
     start = solver.point_of(task.facts)
     if start is None:
         return None
-    points = list(islice(walk(solver.atoms, tester.variables, task.facts, start), SAMPLES))
-    for point in points:
-        tester.test(point)
-    solver.clock.spend(3 * SAMPLES * tester.cost)
-    guesses = _guesses(solver, evaluate, list(map(evaluate.values, points)))
+    points = walk(solver.atoms, tester.variables, task.facts, start)
+    rows: list[Ray] = []
+
+    def guessed(samples: int) -> Guesses:
+        for point in islice(points, samples):
+            tester.test(point)
+            rows.append(evaluate.values(point))
+        solver.clock.spend((samples + len(rows)) * tester.cost)
+        return _guesses(solver, evaluate, rows)
+
+    guesses = guessed(SAMPLES)
     if (proof := (yield from _by_peeling(solver, task, tester, evaluate, guesses))) is not None:
         return proof
     sweep = _Sweep(solver, task, tester, evaluate, guesses)
@@ -113,6 +119,9 @@ def by_merging(solver: Solving, task: Task, tester: Tester) -> Attempt:
         if not sweep.postponed:
             break
         budget *= 4
+        if len(rows) < MOST_SAMPLES:  # a pair that resists is often just false
+            yield 8 * len(rows) * tester.cost
+            sweep.guesses = guessed(3 * len(rows))
     return None
 
 
@@ -145,33 +154,40 @@ def _is_whole(gap: Form, task: Task) -> bool:
 def _guesses(solver: Solving, evaluate: Evaluator, rows: list[Ray]) -> Guesses:
     atoms, inside = solver.atoms, rows[0].keys()
     spelt = {form: (below, term) for term, (form, below) in solver.normal.items() if all(a in inside for a, _ in form)}
-    first: dict[tuple[int, ...], tuple[Form, int]] = {}
     guesses: Guesses = defaultdict(dict)
     for node in evaluate.nodes:
         for arg in sorted(atoms.arguments[node], key=sorted):
             if all(row[node] == value_at(arg, row) for row in rows):
                 guesses[node][minus(unit(node), arg)] = None
     forms = [form for form in dict.fromkeys([*spelt, *map(unit, evaluate.nodes)]) if form]
-    for form in sorted(forms, key=lambda form: max(form)[0]):
-        values = [value_at(form, row) for row in rows]
-        rises = [value - values[0] for value in values]
-        size = gcd(*rises) * (1 if next(filter(None, rises), 1) > 0 else -1)
-        if not size:
-            continue
-        other, own = first.setdefault(tuple([rise // size for rise in rises]), (form, size))
-        gap = combine([(own, form), (-size, other)])  # the two are the same up to a factor and a constant
+    for parts in _lookalikes(sorted(forms, key=lambda form: max(form)[0]), rows):
+        gap = combine(parts)
         node, weight = max(gap, default=(ONE, 0))
         if node in atoms.arguments and len(guesses[node]) < GUESSES_FOR_A_NODE:
             side, offset = (1 if weight > 0 else -1), Fraction(-value_at(gap, rows[0]), rows[0][ONE])
             whole = primitive(combine_scaled([(side, (gap, 1)), (side * offset, (unit(ONE), 1))])[0])
             relation = None
-            if form in spelt and other in spelt:
-                parts = [
-                    (side * factor * spelt[each][0], spelt[each][1]) for factor, each in ((own, form), (-size, other))
-                ]
-                relation = Relation(linear(parts, side * offset), "==", number(0))
+            if all(form in spelt for _, form in parts):
+                written = [(side * factor * spelt[form][0], spelt[form][1]) for factor, form in parts]
+                relation = Relation(linear(written, side * offset), "==", number(0))
             guesses[node].setdefault(whole, relation)
     return guesses
+
+
+def _lookalikes(forms: Sequence[Form], rows: list[Ray]) -> Iterator[list[tuple[int, Form]]]:
+    """Weighted pairs whose sum is the same at all the samples.
+
+    Each form is paired with the first that looks like it and with the latest, since either may differ elsewhere.
+    """
+    alike: dict[tuple[int, ...], list[tuple[Form, int]]] = defaultdict(list)
+    for form in forms:
+        values = [value_at(form, row) for row in rows]
+        rises = [value - values[0] for value in values]
+        if size := gcd(*rises) * (1 if next(filter(None, rises), 1) > 0 else -1):
+            earlier = alike[tuple([rise // size for rise in rises])]
+            for other, own in dict.fromkeys(earlier[-1:] + earlier[:1]):
+                yield [(own, form), (-size, other)]
+            earlier.append((form, size))
 
 
 class _Sweep:
@@ -203,8 +219,7 @@ class _Sweep:
         solver, task = self.solver, self.task.after(by_merging, Goal(gap, "=="))
         if gap not in self._proofs and not _is_whole(gap, self.task):
             try:
-                proof = yield from within(budget // 8, solver.attempt(task), solver.clock)
-                proof = proof if proof is not None else (yield from from_nearby_nodes(solver, task.goal, budget))
+                proof = yield from from_nearby_nodes(solver, task.goal, budget)
                 proof = proof if proof is not None else (yield from within(budget, solver.attempt(task), solver.clock))
             except Refuted as refuted:
                 self.tester.test(refuted.point)

@@ -72,7 +72,7 @@ def by_descent(solver: Solving, task: Task, tester: Tester) -> Attempt:
 
     best: Ray = {}
     for descent in range(DESCENTS):
-        yield MOST_MISSES * (tester.cost + len(tester.variables))
+        yield 4 * SAMPLES * tester.cost
         fresh = {atom: value << HALVINGS for atom, value in min(islice(points, SAMPLES), key=height).items()}
         point = best if descent % 2 else fresh  # a ridge takes several descents to follow
         lowest, step, misses = height(point), point[ONE], 0
@@ -87,6 +87,7 @@ def by_descent(solver: Solving, task: Task, tester: Tester) -> Attempt:
                 point, lowest, step = moved, own, min(2 * step, point[ONE])
             elif (misses := misses + 1) % MISSES == 0:
                 step //= 2
+                yield MISSES * tester.cost
         tester.test(point)
         best = min(best or point, point, key=height)
     return None

@@ -39,21 +39,24 @@ _METHODS: dict[Method, int] = {
     generalising.without_facts: 8,
     generalising.by_generalising: 8,
     refuting.by_probing: 8,
-    refuting.by_descent: 4,
-    by_boxes: 16,
+    refuting.by_descent: 8,
+    by_boxes: 40,
     by_cases: 4,
     reducing.by_expanding: 4,
     merging.by_merging: 8,
-    by_learning: 8,
+    by_learning: 12,
     refuting.by_sampling: 1,
 }
 _HEAD_STARTS: dict[Method, int] = {
     by_zero_one: 10,
     reducing.by_parts: 16,
     generalising.without_facts: 8,
-    generalising.by_generalising: 4,
+    generalising.by_generalising: 3,
     refuting.by_probing: 4,
-    by_boxes: 4,
+    refuting.by_descent: 1,
+    by_boxes: 6,
+    merging.by_merging: 1,
+    by_learning: 2,
 }
 
 

@@ -17,8 +17,15 @@ from tcheck.core.forms import ONE, Form, Scaled, combine_scaled, constant_of, un
 from tcheck.core.steps import Clause, Fact
 from tcheck.search.resolution import Literals
 
-# The older arithmetic solver, told to derive no equations, so that every literal is an inequality.
-_SETTINGS = {"arith.solver": 2, "arith.propagate_eqs": False, "relevancy": 0, "ctrl_c": False}
+# The older arithmetic solver, told to derive no equations, so that every literal is an inequality; and to
+# propagate no bounds, since it would not log those steps.
+_SETTINGS = {
+    "arith.solver": 2,
+    "arith.propagate_eqs": False,
+    "arith.propagation_mode": 0,
+    "relevancy": 0,
+    "ctrl_c": False,
+}
 MOST_LOGGED = 20_000_000  # literals
 LONGEST_NUMBER = 10**6  # digits
 LOOK_SECONDS = 0.05

@@ -1,0 +1,135 @@
+"""Families that no part of the search was tuned on. Once one is used for tuning, it moves to another file."""
+
+import random
+from collections.abc import Callable
+from itertools import combinations, product
+
+from benchmarks import families, trades
+from benchmarks.trades import call, linear
+
+
+def best_run(n: int) -> str:
+    """Kadane's recurrence gives the largest sum of consecutive numbers."""
+    lines = ["e0 := 0", "b0 := 0"]
+    for t in range(1, n + 1):
+        lines += [f"e{t} := relu(e{t - 1} + x{t})", f"b{t} := b{t - 1} + relu(e{t} - b{t - 1})"]
+    runs = [" + ".join(f"x{t}" for t in range(first, end)) for first, end in combinations(range(1, n + 2), 2)]
+    return "\n".join([*lines, f"b{n} == {call('max', ['0', *runs])}"])
+
+
+def bellman(states: int, factor: str = "81/100") -> str:
+    """Two steps of value iteration, each discounted by 9/10, contract."""
+    choose = random.Random(states)
+    moves = [[(choose.randint(0, 9), choose.sample(range(states), 2)) for _ in range(3)] for _ in range(states)]
+    lines = []
+    for name, step, (state, own) in product("uv", range(2), enumerate(moves)):
+        options = [f"{gain} + 9/20*({name}{step}_{i} + {name}{step}_{j})" for gain, (i, j) in own]
+        lines.append(f"{name}{step + 1}_{state} := {call('max', options)}")
+    before, after = (call("max", [f"abs(u{step}_{s} - v{step}_{s})" for s in range(states)]) for step in (0, 2))
+    return "\n".join([*lines, f"{after} <= {factor}*{before}"])
+
+
+def tax(brackets: int) -> str:
+    """A progressive tax on two incomes together is at least the sum of their taxes."""
+
+    def due(income: str) -> str:
+        return " + ".join(f"{k}/100*(min({income}, {10 * k + 10}) - min({income}, {10 * k}))" for k in range(brackets))
+
+    top = f"{brackets}/100*relu({{0}} - {10 * brackets})"
+    whole, first, second = (f"{due(income)} + {top.format(income)}" for income in ("x + y", "x", "y"))
+    return f"assume x >= 0\nassume y >= 0\n{whole} >= {first} + {second}"
+
+
+def minimax(n: int) -> str:
+    rows = [call("min", [f"a{i}_{j}" for j in range(n)]) for i in range(n)]
+    columns = [call("max", [f"a{i}_{j}" for i in range(n)]) for j in range(n)]
+    return f"{call('max', rows)} <= {call('min', columns)}"
+
+
+def variation(n: int) -> str:
+    """Clipping a signal does not add to its total variation."""
+    lines = [f"c{t} := min(max(x{t}, low), high)" for t in range(n + 1)]
+    clipped, raw = (" + ".join(f"abs({name}{t + 1} - {name}{t})" for t in range(n)) for name in "cx")
+    return "\n".join([*lines, f"{clipped} <= {raw}"])
+
+
+def opening(n: int) -> str:
+    """Opening a signal on a circle, an erosion and then a dilation, is idempotent."""
+    lines = []
+    for (old, new, name), t in product(zip("xabc", "abcd", ["min", "max"] * 2), range(n)):
+        lines.append(f"{new}{t} := {name}({old}{(t - 1) % n}, {old}{t}, {old}{(t + 1) % n})")
+    return "\n".join([*lines, " == ".join(" + ".join(f"{name}{t}" for t in range(n)) for name in "bd")])
+
+
+def project(tasks: int) -> str:
+    """The length of a project is subadditive in its durations."""
+    choose = random.Random(tasks)
+    needs = [choose.sample(range(task), min(task, 3)) for task in range(tasks)]
+    lines = []
+    for (name, duration), task in product((("f", "p{0}"), ("g", "q{0}"), ("h", "p{0} + q{0}")), range(tasks)):
+        lines.append(
+            f"{name}{task} := {call('max', ['0', '0', *[f'{name}{t}' for t in needs[task]]])} + {duration.format(task)}"
+        )
+    return "\n".join([*lines, f"h{tasks - 1} <= f{tasks - 1} + g{tasks - 1}"])
+
+
+def controller(steps: int, reach: int = 4) -> str:
+    """A saturated controller keeps a disturbed state within a range."""
+    lines = ["assume -4 <= s0 <= 4", *[f"assume -1 <= w{t} <= 1" for t in range(steps)]]
+    lines += [f"s{t + 1} := s{t} - max(-1, min(1, s{t}/2)) + w{t}" for t in range(steps)]
+    return "\n".join([*lines, f"abs(s{steps}) <= {reach}"])
+
+
+def ultrametric(n: int) -> str:
+    """The bottleneck distance, by Floyd and Warshall's recurrence, is an ultrametric."""
+    name = {(i, j): f"w{min(i, j)}_{max(i, j)}" for i, j in product(range(n), repeat=2)}
+    lines = []
+    for k, (i, j) in product(range(n), combinations(range(n), 2)):
+        if k not in (i, j):
+            lines.append(f"d{k}_{i}_{j} := min({name[i, j]}, max({name[i, k]}, {name[k, j]}))")
+            name[i, j] = name[j, i] = f"d{k}_{i}_{j}"
+    return "\n".join([*lines, f"{name[0, 2]} <= max({name[0, 1]}, {name[1, 2]})"])
+
+
+def split_neurons(width: int) -> str:
+    """A network against a copy in which each relu(z) is z + relu(-z), and the last layer is doubled and halved."""
+    choose = random.Random(width)
+    lines, names = [], {"f": list("xyz"), "g": list("xyz")}
+    for depth in range(3):
+        rows = [([choose.randint(-4, 4) for _ in names["f"]], choose.randint(-4, 4)) for _ in range(width)]
+        for i, (row, bias) in enumerate(rows):
+            own, other = (linear(row, names[name], bias) for name in "fg")
+            lines += [f"f{depth}_{i} := relu({own})", f"g{depth}_{i} := {other} + relu(-2*({other}))/2"]
+        names = {name: [f"{name}{depth}_{i}" for i in range(width)] for name in "fg"}
+    return "\n".join([*lines, " == ".join(call("max", names[name]) for name in "fg")])
+
+
+def as_bound(text: str) -> str:
+    """An equation, as a bound on the distance between its sides, under an assumption that it does not need."""
+    *lines, claim = text.splitlines()
+    left, right = claim.split("==")
+    return "\n".join([*lines, "assume x1 + x2 <= 100", f"abs(({left}) - ({right})) <= 0"])
+
+
+FAMILIES: dict[str, Callable[[int], str]] = {
+    "best-run": best_run,
+    "bellman": bellman,
+    "false-bellman": lambda states: bellman(states, "4/5"),
+    "tax": tax,
+    "minimax": minimax,
+    "variation": variation,
+    "opening": opening,
+    "project": project,
+    "controller": controller,
+    "false-controller": lambda steps: controller(steps, 3),
+    "ultrametric": ultrametric,
+    "split-neurons": split_neurons,
+    "median-as-bound": lambda n: as_bound(families.median(n)),
+    "inclusion-exclusion-as-bound": lambda n: as_bound(families.inclusion_exclusion(n)),
+    "rewritten-wrapped": lambda depth: trades.wrapped(trades.rewritten(depth, 7)),
+}
+CORPUS = [
+    "best-run:8,16", "bellman:4,8", "false-bellman:8", "tax:5,20", "minimax:4,10", "variation:5,20", "opening:8,16",
+    "project:12,30", "controller:10,40", "false-controller:40", "ultrametric:5,8", "split-neurons:6,20",
+    "median-as-bound:7,9", "inclusion-exclusion-as-bound:6,8", "rewritten-wrapped:4,5",
+]  # fmt: skip
