@@ -1,10 +1,11 @@
 """Decides a claim for all n: by induction, with small n tried alongside for the smallest counterexample."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError
-from tcheck.deciding import verdict_on
+from tcheck.deciding import Vacuous, verdict_on
 from tcheck.gate.claims import rule_on_induction
 from tcheck.reading.written import ForAllSizes, Written
 from tcheck.records import FALSE, NOT_PROVED, OUT_OF_TIME, UNDECIDED, Verdict
@@ -22,35 +23,36 @@ class _Sizes:
     def __init__(self, claim: ForAllSizes, clock: Clock) -> None:
         self.claim, self.clock = claim, clock
         self.held: list[int] = []
-        self._tried = 0
+        self._tried = claim.least - 1
         self._refusal: InputError | None = None  # why the last n had no meaning, or no point
 
     def verdict(self) -> Verdict:
         found = None
-        try:
-            with self.clock.attempt(UNROLLING_EFFORT):
-                found = self._unrolled(FIRST_SIZES)
+        with suppress(OutOfTime):
+            found = self._unrolled(FIRST_SIZES)
             found = self._by_induction() if found is None and self.held else found
-            if found is None:
-                with self.clock.attempt(UNROLLING_EFFORT):
-                    found = self._unrolled(LARGEST_SIZE if self.held else 4 * FIRST_SIZES)
-                found = self._by_induction() if found is None and self.held and self.held[0] > FIRST_SIZES else found
-        except OutOfTime:
-            pass
+            found = self._unrolled(LARGEST_SIZE) if found is None else found
         if found is None and self._refusal and not self.held:
             raise self._refusal
         return self._undecided() if found is None else found
 
-    def _unrolled(self, last: int) -> Verdict | None:
+    def _unrolled(self, wanted: int) -> Verdict | None:
         """The verdict for the first n at which the claim is false. An n that holds verifies nothing."""
-        for count in range(self._tried + 1, last + 1):
+        with self.clock.attempt(UNROLLING_EFFORT):
+            return self._first_failure(wanted)
+        return None
+
+    def _first_failure(self, wanted: int) -> Verdict | None:
+        for count in range(self._tried + 1, LARGEST_SIZE + 1):
+            if len(self.held) >= wanted or (self.held and self._refusal and wanted == FIRST_SIZES):
+                break
             try:
                 self.clock.spend(count * count // 4)  # for reading
                 verdict = verdict_on(self._at(count), self.clock)
             except InputError as error:
-                self._tried, self._refusal = count, error
-                if self.held:
+                if self.held and not isinstance(error, Vacuous):
                     raise InputError(f"for {self.claim.size} = {count}: {error}") from None
+                self._tried, self._refusal = count, error
                 continue
             if verdict.failure == FALSE and verdict.counterexample:
                 return replace(
@@ -58,7 +60,7 @@ class _Sizes:
                 )
             if not verdict:
                 raise OutOfTime
-            self._tried = count
+            self._tried, self._refusal = count, None
             self.held.append(count)
         return None
 
@@ -67,7 +69,7 @@ class _Sizes:
 
         whole, candidate = self.claim.whole, None
         with self.clock.attempt(INDUCTION_EFFORT):
-            candidate = whole and induction_for(whole.claim, self.clock)
+            candidate = whole and induction_for(whole.claim, self.held[0] + self.claim.spare_rows, self.clock)
         if whole is None or not candidate:
             return None
         outcome = rule_on_induction(whole.claim, candidate, self.clock.tick)

@@ -21,6 +21,8 @@ class Induction(NamedTuple):
     invariant: tuple[Relation, ...]
     stand_ins: Mapping[Term, str]
     proofs: Sequence[Proof]
+    rows: int
+    witness: Point  # at which the assumptions hold, for that many rows
 
 
 class Objection(NamedTuple):

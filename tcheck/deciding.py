@@ -22,6 +22,10 @@ RESCALING_EFFORT = 100_000  # ticks
 OUT_OF_ROOM = "the search stopped to keep within its memory; more time would not help"
 
 
+class Vacuous(InputError):
+    """No point satisfies the assumptions."""
+
+
 def outcome_of(claim: Claim, clock: Clock) -> Outcome:
     """For a claim of tcheck's own making. Raises OutOfTime."""
     return rule_on_claim(claim, candidate_for(claim, clock), clock.tick)
@@ -39,7 +43,7 @@ def verdict_on(written: Written, clock: Clock) -> Verdict:
         return Verdict(**vars(OUT_OF_TIME), _written=written)
     except Contradictory:
         assumed = shortened("; ".join(Verdict(**vars(OUT_OF_TIME), _written=written).assumptions), 200)
-        raise InputError(f"the assumptions contradict each other: no point has {assumed}. Drop or change one") from None
+        raise Vacuous(f"the assumptions contradict each other: no point has {assumed}. Drop or change one") from None
     accepted = candidate if outcome and isinstance(candidate, Argument) else None
     verdict = Verdict(**vars(outcome), _written=written, _argument=accepted)
     if outcome.counterexample and outcome.counterexample._claim and len(claim.relations) > 1:

@@ -1,6 +1,9 @@
 """Conditions, logic, functions, indices and claims for all n."""
 
 import json
+import random
+import re
+from collections import defaultdict
 from itertools import product
 
 import numpy
@@ -14,11 +17,14 @@ import tcheck
 from benchmarks.peers import cvc5_solver
 from tcheck.common.clock import Clock
 from tcheck.core.checker import check
-from tcheck.core.induction import aggregates_in, obligations
-from tcheck.core.terms import Claim, Rejected, Relation, Term, evaluate, number, variable
+from tcheck.core.induction import aggregates_in, obligations, unrolled
+from tcheck.core.terms import Claim, Rejected, Relation, Term, evaluate, number, subterms, variable
 from tcheck.gate.claims import rule_on_induction
+from tcheck.printing.plain import Reading
 from tcheck.printing.smtlib import script
 from tcheck.reading.claims import read_claims
+from tcheck.reading.written import ForAllSizes
+from tcheck.search.engine import proof_or_point
 from tcheck.search.invariants import induction_for
 
 SUP_NORM = r"\sum_{i=1}^n |x_i| \le n \max_i |x_i|"
@@ -27,16 +33,36 @@ SUP_NORM = r"\sum_{i=1}^n |x_i| \le n \max_i |x_i|"
 @pytest.mark.parametrize("case", cases("language") + cases("logic"), ids=lambda case: case["id"])
 def test_claims_in_their_authors_notation(case, tmp_path):
     if case["expect"] == "refused":
-        with pytest.raises(tcheck.InputError):
+        with pytest.raises(tcheck.InputError, match=case.get("says")):
             tcheck.prove(case["claim"], case["assume"])
         return
-    verdict = tcheck.prove(case["claim"], case["assume"])
+    verdict = tcheck.prove(case["claim"], case["assume"], timeout=1 if case["expect"] == "undecided" else 60)
     assert verdict.status == ("undecided" if case["id"] == "pair-sums-lower-bound" else case["expect"])
     if verdict.status != "undecided":
         assert tcheck.prove(verdict.reading).status == verdict.status
     if verdict:
         verdict.save_proof(tmp_path / "proof.json")
         assert all(tcheck.recheck(tmp_path / "proof.json"))
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in cases("logic") if case["expect"] != "refused"], ids=lambda case: case["id"]
+)
+def test_the_reading_for_all_n_agrees_with_the_reading_for_each(case):
+    claim = read_claims(case["claim"], case["assume"], Clock())[-1]
+    if not isinstance(claim, ForAllSizes) or not claim.whole or "mean1" in str(Reading(claim.whole)):
+        return
+    choose, size = random.Random(0), claim.least + 2
+    each, whole = claim.at(size).claim, unrolled(claim.whole.claim, size + claim.spare_rows)
+    names = {term.name for term in subterms(each.sides()) if term.kind == "variable"}
+    first = 0 if any(re.fullmatch(r"\D+0", name) for name in names) else 1
+    for _ in range(30):
+        point = defaultdict(lambda: choose.randint(-2, 3), {name: choose.randint(-2, 3) for name in sorted(names)})
+        for term in subterms(whole.sides()):
+            if entry := re.fullmatch(r"\?(\w+)('*)\[(\d+)\]", term.name):
+                point[term.name] = point[f"{entry[1]}{int(entry[3]) + first}{entry[2]}"]
+        for own, other in zip(each, whole):
+            assert all(link.holds_at(point) for link in own) == all(link.holds_at(point) for link in other)
 
 
 def formulas():
@@ -91,7 +117,7 @@ def test_a_wrong_induction_is_rejected():
         return read_claims(text, (), Clock())[0].whole.claim
 
     claim = whole(SUP_NORM)
-    found = induction_for(claim, Clock())
+    found = induction_for(claim, 1, Clock())
     assert rule_on_induction(claim, found, lambda: None)
     trivial = (Relation(number(0), "<=", number(1)),)
     for spoilt in (
@@ -101,6 +127,12 @@ def test_a_wrong_induction_is_rejected():
         found._replace(stand_ins={}),
     ):
         assert not rule_on_induction(claim, spoilt, lambda: None)
+    nowhere = claim._replace(assumptions=(Relation(claim.relations[0].left, "<", number(0)),))
+    vacuous = induction_for(claim, 1, Clock())._replace(
+        proofs=[proof_or_point(finite, Clock()) for finite in obligations(nowhere, found.invariant, found.stand_ins)],
+        witness={"?x[0]": 0},
+    )
+    assert "does not satisfy the assumptions" in rule_on_induction(nowhere, vacuous, lambda: None).reason
     strict = claim._replace(relations=(claim.relations[0]._replace(sign="<"),))
     assert not rule_on_induction(strict, found, lambda: None)
     shifted = whole(r"\max_i (x_i + c) = c + \max_i x_i")
@@ -132,6 +164,11 @@ def test_sympy():
     assert not tcheck.prove(tcheck.Eq(sympy.Heaviside(x), sympy.Piecewise((1, x > 0), (0, True))))
     for last in (3, n):
         assert tcheck.prove(sympy.Le(sympy.Sum(v[i], (i, 1, last)), sympy.Sum(abs(v[i]), (i, 1, last)), evaluate=False))
+    total = sympy.Sum(v[i], (i, 0, n))
+    assert tcheck.prove(sympy.Ge(total, 0, evaluate=False), v[i] >= 0)
+    assert tcheck.prove(sympy.Gt(total, 0, evaluate=False), v[i] >= 0).status == "failed"
+    with pytest.raises(tcheck.InputError, match="declares more"):
+        tcheck.prove(sympy.Ge(sympy.IndexedBase("w", positive=True)[1], x))
     with pytest.raises(tcheck.InputError, match="missing case"):
         tcheck.prove(tcheck.Eq(sympy.Piecewise((x, x > 0)), x))
 

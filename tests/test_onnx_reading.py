@@ -23,6 +23,7 @@ CONSTANTS |= {
     "shape": numpy.array([-1, 3]),
     "keep": numpy.array([0, -1]),
 }
+OPSETS = [helper.make_opsetid("", 13), helper.make_opsetid("ai.onnx.ml", 1)]
 FIRST = [node("MatMul", ["x", "W"], ["m"]), node("Add", ["m", "b"], ["h"])]
 LAST = [node("Gemm", ["r", "V", "c"], ["y"], transB=1, alpha=0.5, beta=-2.0)]
 GRAPHS = {
@@ -39,6 +40,7 @@ GRAPHS = {
         node("Reshape", ["f", "shape"], ["s"]),
         node("Gemm", ["s", "W"], ["y"]),
     ],
+    "scaled": [node("Scaler", ["x"], ["y"], domain="ai.onnx.ml", offset=[0.5, 1.0, -2.0], scale=[2.0, 0.25, -1.0])],
     "flatten": [node("Flatten", ["x"], ["f"]), node("Reshape", ["f", "keep"], ["s"]), node("Relu", ["s"], ["y"])],
 }
 
@@ -48,9 +50,7 @@ def saved(path, nodes, shape=("batch", 3)):
     graph = helper.make_graph(
         nodes, "g", *ends, [numpy_helper.from_array(numpy.asarray(a), n) for n, a in CONSTANTS.items()]
     )
-    path.write_bytes(
-        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
-    )
+    path.write_bytes(helper.make_model(graph, ir_version=8, opset_imports=OPSETS).SerializeToString())
     return path
 
 

@@ -1,7 +1,7 @@
 """A claim about n rows, for every n >= 1, from an invariant and three finite claims.
 
-Each sum, maximum, minimum or first value of the rows is an accumulator. One inside another is known only after the
-last row, so there it is a variable of its own, its stand-in, which is tied to it in the last claim.
+Each sum, maximum, minimum, first or last value of the rows is an accumulator. One inside another is known only after
+the last row, so there it is a variable of its own, its stand-in, which is tied to it in the last claim.
 """
 
 from collections.abc import Mapping, Sequence
@@ -39,9 +39,7 @@ def obligations(claim: Claim, invariant: Sequence[Relation], stand_ins: Mapping[
     for position, term in enumerate(aggregates_in(every)):
         so_far = before[term] = variable(f"{prefix}{position}")
         (first[term],) = replaced(term.args, row | inner)
-        kind = AGGREGATES[term.kind]
-        total = linear([(1, so_far), (1, first[term])])
-        after[term] = {"sum": total, "first": so_far}.get(kind) or Term(kind, (so_far, first[term]))
+        after[term] = _gathered(term, [so_far, first[term]])
     known = _with(invariant, before)
     tied = tuple([Relation(stand_in, "==", before[term]) for term, stand_in in inner.items()])
     return [
@@ -49,6 +47,25 @@ def obligations(claim: Claim, invariant: Sequence[Relation], stand_ins: Mapping[
         Claim(_with(invariant, after), known),
         Claim(_with(claim.relations, before), (*known, *tied, *_with(claim.assumptions, before))),
     ]
+
+
+def unrolled(claim: Claim, count: int) -> Claim:
+    """The claim for this many rows."""
+    require(count >= 1, "induction: there must be a row")
+    terms = in_order(claim.sides())
+    prefix, entries = unused_prefix(terms), [term for term in terms if term.kind == "entry"]
+    rows = [{term: variable(f"{prefix}{term.name}[{row}]") for term in entries} for row in range(count)]
+    done: dict[Term, Term] = {}
+    for term in aggregates_in(terms):
+        done[term] = _gathered(term, [replaced(term.args, row | done)[0] for row in rows])
+    return Claim(_with(claim.relations, done), _with(claim.assumptions, done))
+
+
+def _gathered(aggregate: Term, values: Sequence[Term]) -> Term:
+    kind = AGGREGATES[aggregate.kind]
+    if kind == "sum":
+        return linear([(1, value) for value in values])
+    return {"first": values[0], "last": values[-1]}.get(kind) or Term(kind, tuple(values))
 
 
 def _with(relations: Sequence[Relation], images: Mapping[Term, Term]) -> tuple[Relation, ...]:

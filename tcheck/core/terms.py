@@ -11,7 +11,8 @@ Point = Mapping[str, Rational]
 
 COMPARE = {"==": operator.eq, "<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
 CONDITIONS = frozenset([*COMPARE, "and", "or", "not", "implies"])  # terms that are 1 where they hold, and else 0
-AGGREGATES = {f"each_{kind}": kind for kind in ("sum", "max", "min", "first")}  # over n rows; an "entry" is of one
+# Over n rows; a term of the kind "entry" is of one.
+AGGREGATES = {f"each_{kind}": kind for kind in ("sum", "max", "min", "first", "last")}
 BENDS = frozenset(["max", "min", "abs", "relu"])
 _serials = count()
 

@@ -7,7 +7,7 @@ from tcheck.candidates import Argument, Candidate, Combination, Induction, Obstr
 from tcheck.core import terms
 from tcheck.core.certificates import Hinge, Pair, SymmetricSum
 from tcheck.core.checker import check
-from tcheck.core.induction import obligations
+from tcheck.core.induction import obligations, unrolled
 from tcheck.core.terms import Claim, Rejected, Relation, Term, require
 from tcheck.records import FAILED, FALSE, NOT_PROVED, VERIFIED, Counterexample, Outcome, Point
 
@@ -34,6 +34,7 @@ def rule_on_induction(claim: Claim, candidate: Induction, tick: Tick) -> Outcome
         require(len(candidate.proofs) == len(needed), "an induction needs three proofs")
         for finite, proof in zip(needed, candidate.proofs):
             check(finite, proof, tick)
+        terms.check_witness(unrolled(claim, candidate.rows), candidate.witness)
     except Rejected as error:
         return rejected(error)
     return Outcome(status=VERIFIED)

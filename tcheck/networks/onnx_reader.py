@@ -22,7 +22,7 @@ MOST_BYTES = 100 * 10**6
 FLOATS = (onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE)
 OPERATORS = (
     "Gemm MatMul Add Sub Mul Div Neg Relu LeakyRelu PRelu Clip Abs Max Min Flatten Reshape Transpose Squeeze Unsqueeze "
-    "Concat Gather ReduceSum Shape Identity Cast Constant"
+    "Concat Gather ReduceSum Shape Identity Cast Constant Scaler"
 )
 
 
@@ -96,7 +96,7 @@ class _Run:
 
     def network(self) -> tuple[int, list[Layer]]:
         for node in self.graph.node:
-            if node.op_type not in OPERATORS.split() or node.domain not in ("", "ai.onnx"):
+            if node.op_type not in OPERATORS.split() or node.domain not in ("", "ai.onnx", "ai.onnx.ml"):
                 known = OPERATORS.replace(" ", ", ")
                 raise InputError(
                     f"the operator {shortened(printable(node.op_type))} cannot be read; tcheck reads {known}"
@@ -144,6 +144,9 @@ class _Run:
                     if bound is not None and (bound.dtype == object or bound != -side * numpy.inf):
                         x = _each(partial(wiring.maximum, side=side), x, _signals(bound))
                 return x
+            case "Scaler":
+                offsets, scales = (_signals(numpy.asarray(given[name])) for name in ("offset", "scale"))
+                return _each(lambda a, offset, scale: _times(scale, Signal([(1, a), (-1, offset)])), x, offsets, scales)
             case "Neg":
                 return _each(lambda a: Signal([(-1, a)]), x)
             case "Relu":

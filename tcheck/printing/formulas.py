@@ -10,7 +10,7 @@ from tcheck.common.errors import printable
 from tcheck.common.numbers import write_number
 from tcheck.core.forms import ONE, Atoms, Form
 from tcheck.core.terms import AGGREGATES, CONDITIONS, Rational, Relation, Term, linear, maximum, subterms, variable
-from tcheck.printing.plain import in_reading_order, shown_args, variable_text
+from tcheck.printing.plain import ENDS, in_reading_order, shown_args, variable_text
 from tcheck.reading.names import GREEK, bare_spelling, natural_order
 
 LONGEST = 3000  # characters; shared subterms could otherwise make the text exponentially long
@@ -133,8 +133,8 @@ def _formula(term: Term, args: list[Formula]) -> Formula:
         return signed_sum(list(zip(term.weights, args)), term.constant)
     if term.kind == "entry":
         return fill("%s[i]", "{%s}_i", name(term.name))
-    if term.kind == "each_first":
-        return fill("%s[1]", "{%s}_1", name(term.args[0].name))
+    if end := ENDS.get(term.kind):
+        return fill(f"%s[{end}]", f"{{%s}}_{end}", name(term.args[0].name))
     if term.kind in AGGREGATES:
         kind = AGGREGATES[term.kind]
         return fill(f"{kind}(%s for i in 1:n)", rf"\{kind}_{{i=1}}^n (%s)", args[0])

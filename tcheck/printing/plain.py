@@ -1,6 +1,7 @@
 """A claim in plain syntax, whole. It reads back as the same claim, and prints again as the same text."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count
@@ -13,6 +14,7 @@ from tcheck.reading.written import Written
 # A term is named where writing it out would repeat more than this many characters, or nest deeper than this.
 LONGEST_REPEATED = 80
 DEEPEST = 50
+ENDS = {"each_first": "1", "each_last": "n"}
 _CONNECTIVES = ("and", "or", "implies")
 _LOOSE = CONDITIONS | {"sum"}
 
@@ -60,6 +62,7 @@ class Wording:
         depth: dict[Term, int] = {}
         in_a_row: set[Term] = set()  # these have no meaning outside their aggregate
         self._in_a_row = in_a_row
+        self._has_rows = any(term.kind == "entry" for term in order)
         for term in order:
             text = self._body(term)
             depth[term] = 1 + max([depth[arg] for arg in shown_args(term)], default=0)
@@ -81,14 +84,15 @@ class Wording:
             if relations[position].is_condition:
                 words += ["and"] * (position > 0) + [self._operand(left, _CONNECTIVES if relations[1:] else ())]
                 continue
-            if position == 0 or relations[position - 1].right is not left:
+            if position == 0 or relations[position - 1].right is not left or relations[position - 1].is_condition:
                 words += ["and"] * (position > 0) + [self._operand(left)]
             words += [sign, self._operand(right)]
         return " ".join(words)
 
     def _body(self, term: Term) -> str:
         if term.kind == "variable":
-            return variable_text(term.name)
+            looks_indexed = self._has_rows and re.search(r"_[ijkn]+(?![^\W\d_])", term.name)
+            return f"Symbol({json.dumps(term.name)})" if looks_indexed else variable_text(term.name)
         if term.kind == "entry":
             return f"{term.name}[i]"
         if term.kind in AGGREGATES:
@@ -120,9 +124,9 @@ class Wording:
 
     def _aggregate(self, term: Term) -> str:
         (body,) = term.args
-        if term.kind == "each_first":
-            return f"{body.name}[1]"
-        if term.kind == "each_sum" and body not in self._in_a_row:
+        if term.kind in ENDS:
+            return f"{body.name}[{ENDS[term.kind]}]"
+        if term.kind == "each_sum" and body not in self._in_a_row and self._has_rows:
             return "n" if self._texts[body] == "1" else f"n*{self._scaled(1, body)}"
         return f"{AGGREGATES[term.kind]}({self._texts[body]} for i in 1:n)"
 

@@ -6,7 +6,7 @@ from typing import Any
 from tcheck.common.numbers import write_number
 from tcheck.core import terms
 from tcheck.core.terms import AGGREGATES, COMPARE, CONDITIONS, Relation, Term
-from tcheck.printing.plain import in_reading_order, shown_args
+from tcheck.printing.plain import ENDS, in_reading_order, shown_args
 from tcheck.proof_files.shapes import expect, list_of, number_of, position_in
 from tcheck.reading.names import bare_spelling, name_key, symbol_key
 from tcheck.reading.written import Assumption, Written
@@ -87,7 +87,7 @@ class TermReader:
                     len(args) == _ARITIES[kind] or (kind in ("and", "or") and args[1:]),
                     f"{kind} has the wrong number of terms",
                 )
-                expect(kind != "each_first" or self.earlier(args[0]).kind == "entry", "each_first needs an entry")
+                expect(kind not in ENDS or self.earlier(args[0]).kind == "entry", f"{kind} needs an entry")
                 return Term(kind, tuple(map(self.earlier, args)))
             case ["sum", list(parts), constant]:
                 pairs = [list_of(part, 2) for part in parts]

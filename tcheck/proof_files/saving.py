@@ -15,11 +15,12 @@ from tcheck.gate.claims import rule_on_claim, rule_on_induction
 from tcheck.printing.plain import Wording
 from tcheck.proof_files import steps
 from tcheck.proof_files.claims import TermReader, TermWriter
-from tcheck.proof_files.shapes import Malformed, expect, list_of, number_of
+from tcheck.proof_files.shapes import Malformed, expect, list_of, number_of, position_in
 from tcheck.reading.written import Assumption, Written, squeezed
 from tcheck.records import FAILED, OUT_OF_TIME, Verdict
 
 FORMAT, VERSION = "tcheck-proof", 2
+MOST_ROWS = 1000  # of the witness of an induction
 
 
 def save(path: Path, verdicts: Sequence[Verdict]) -> None:
@@ -36,30 +37,31 @@ def save(path: Path, verdicts: Sequence[Verdict]) -> None:
 
 
 def _encoded(argument: Argument | Induction, table: TermWriter) -> dict[str, Any]:
+    witness = {name: save_number(value) for name, value in argument.witness.items()}
     if isinstance(argument, Argument):
-        return {
-            "witness": {name: save_number(value) for name, value in argument.witness.items()},
-            **steps.encode(argument.proof),
-        }
-    stand_ins = {name: table.positions[term] for term, name in argument.stand_ins.items()}
+        return {"witness": witness, **steps.encode(argument.proof)}
     return {
+        "rows": argument.rows,
+        "witness": witness,
         "invariant": table.relations(argument.invariant),
-        "stand_ins": stand_ins,
+        "stand_ins": {name: table.positions[term] for term, name in argument.stand_ins.items()},
         "induction": list(map(steps.encode, argument.proofs)),
     }
 
 
 def _decoded(data: dict[str, Any], table: TermReader | None, clock: Clock) -> Argument | Induction:
-    if table and "induction" in data:
-        parts = list_of(data["induction"])
-        expect(all(isinstance(part, dict) for part in (data.get("stand_ins"), *parts)), "an induction needs objects")
-        stand_ins = {table.earlier(position): name for name, position in data["stand_ins"].items()}
-        return Induction(
-            table.relations(data.get("invariant")), stand_ins, [steps.decode(part, clock.tick) for part in parts]
-        )
     expect(isinstance(data.get("witness"), dict), 'a proof needs an object "witness"')
     point = {name: number_of(value, MOST_SAVED_DIGITS) for name, value in data["witness"].items()}
-    return Argument(steps.decode(data, clock.tick), point)
+    if not table or "induction" not in data:
+        return Argument(steps.decode(data, clock.tick), point)
+    parts = list_of(data["induction"])
+    expect(all(isinstance(part, dict) for part in (data.get("stand_ins"), *parts)), "an induction needs objects")
+    stand_ins = {table.earlier(position): name for name, position in data["stand_ins"].items()}
+    proofs, rows = (
+        [steps.decode(part, clock.tick) for part in parts],
+        position_in(data.get("rows"), MOST_ROWS, "count of rows"),
+    )
+    return Induction(table.relations(data.get("invariant")), stand_ins, proofs, rows, point)
 
 
 def recheck(path: Path, clock: Clock) -> tuple[list[str], list[Verdict]]:

@@ -5,16 +5,17 @@ from functools import cache
 from tcheck.common.errors import InputError
 from tcheck.common.recursion import Recursive
 from tcheck.core.terms import Term
-from tcheck.reading import calls
+from tcheck.reading import calls, entries
 from tcheck.reading.frames import Evaluating, Frame, NetworkFunction, OwnFunction
-from tcheck.reading.functions import Function, is_function
-from tcheck.reading.gathering import gather, piecewise, product
+from tcheck.reading.functions import LISTS, Function, is_function, receiver_of
+from tcheck.reading.gathering import LIST_FUNCTIONS, gather, piecewise, product
+from tcheck.reading.logic import condition_of
 from tcheck.reading.names import FUNCTION_WORDS, name_key
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.scope import as_term
 from tcheck.reading.statements import statements
 from tcheck.reading.trees import Tree
-from tcheck.reading.values import Listed, Meant, NoBound, Outputs, extreme, spread
+from tcheck.reading.values import Conjunction, Listed, Meant, NoBound, Outputs, extreme, spread
 
 
 @cache
@@ -33,10 +34,14 @@ def call(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Meant]:
     if group.text == "[" and not (
         is_function(name) and (name[0].isupper() or name.lower() in FUNCTION_WORDS or "." in name)
     ):
-        return meaning.entry(name, (yield from meaning.values(group.parts, frame, tree)), frame)
+        return entries.entry(meaning, name, (yield from meaning.values(group.parts, frame, tree)), frame)
     if name == meaning.rows.indexing.size and len(group.parts) == 1:
         (factor,) = yield from meaning.values(group.parts, frame, tree)
-        return product(meaning.scope.definitions[name_key(name)], meaning.number(factor), meaning.rows)
+        return product(meaning.number(meaning.named(name, frame)), meaning.number(factor), meaning.rows)
+    if receiver := receiver_of(name):
+        args = (Tree("name", receiver, tree.at), *group.parts)
+        method = Tree("call", name[len(receiver) :], tree.at, (Tree("group", "(", group.at, args),))
+        return (yield call(meaning, method, frame))
     function = calls.function_called(name, group.parts)
     if function.parameters in ("...", "[...]"):
         return (yield from _of_many(meaning, function, tree, frame))
@@ -44,9 +49,13 @@ def call(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Meant]:
 
 
 def _own(meaning: Evaluating, function: OwnFunction, tree: Tree, frame: Frame) -> Recursive[Meant]:
-    parameters = [calls.Parameter([name], "") for name in function.parameters]
-    args = [arg for arg in calls.matched(tree.text, parameters, tree.parts[0].parts) if arg]
-    values = yield from meaning.values(args, frame, tree)
+    needed = len(function.parameters) - len(function.defaults)
+    parameters = [
+        calls.Parameter([name], "given" * (place >= needed)) for place, name in enumerate(function.parameters)
+    ]
+    values: list[Meant] = []
+    for place, arg in enumerate(calls.matched(tree.text, parameters, tree.parts[0].parts)):
+        values += (yield from meaning.values([arg], frame, tree)) if arg else [function.defaults[place - needed]]
     key = (function, *values)
     if key not in meaning.calls:
         inner = Frame(dict(zip(function.parameters, values)), meaning.at)
@@ -71,29 +80,40 @@ def _of_few(meaning: Evaluating, function: Function, tree: Tree, frame: Frame) -
         args = (args[0], *args[1].parts)
     values: list[Meant] = []
     for parameter, arg in zip(parameters, calls.matched(tree.text, parameters, args)):
-        (value,) = (yield from meaning.values([arg], frame, tree)) if arg else [NoBound.DEFAULT]
+        if arg and arg.text == "[" and len(arg.parts) == 1 and parameter.names[0] in LISTS:  # [x] is no rounding here
+            value: Meant = Listed(spread((yield from meaning.values(arg.parts, frame, tree))))
+        else:
+            (value,) = (yield from meaning.values([arg], frame, tree)) if arg else [NoBound.DEFAULT]
         if value is NoBound.DEFAULT and parameter.default:
             (value,) = yield from meaning.values([_parsed(parameter.default)], Frame({}, meaning.at, True), tree)
         values.append(value)
-    if tree.text in ("torch.max", "torch.min") and not isinstance(values[1], Term):
-        raise InputError(f"{tree.text} takes a number for an axis; write {tree.text}imum(x, y)")
+    if tree.text in calls.WITH_AN_AXIS and not isinstance(values[1], Term):
+        raise InputError(f"{tree.text} may take a number for an axis; write {tree.text}imum")
+    if parameters[0].names[0] == "c" and function.note and not isinstance(values[0], Conjunction):
+        raise InputError(f"{tree.text} {function.note}")
     if function.definition in ("max", "min"):
         return extreme(function.definition, values, meaning.scope)
     if function.definition in ("abs", "relu"):
         return meaning.scope.apply(function.definition, list(map(meaning.number, values)))
     inner = Frame({parameter.names[0]: value for parameter, value in zip(parameters, values)}, meaning.at, True)
+    if function.requires:
+        (met,) = yield from meaning.values([_parsed(function.requires)], inner, tree)
+        if condition_of(met, meaning.scope) != 1:
+            raise InputError(f"{tree.text} {function.note}")
     return (yield from meaning.values([_parsed(function.definition)], inner, tree))[0]
 
 
 def _of_many(meaning: Evaluating, function: Function, tree: Tree, frame: Frame) -> Recursive[Meant]:
     args, kind = tree.parts[0].parts, function.definition
-    if keyword := next(filter(None, map(calls.keyword_of, args)), None) if kind not in ("and", "or") else None:
+    if keyword := next(filter(None, map(calls.keyword_of, args)), None) if kind not in ("and", "or", "cases") else None:
         raise InputError(
             f"{tree.text} {function.note or f'has no keyword {keyword} that tcheck reads; give only the numbers'}"
         )
     given = yield from meaning.values(args, frame, tree)
     if kind == "piecewise":
         return piecewise(given, tree.parts[0].text == "[", meaning.rows)
+    if kind in LIST_FUNCTIONS:
+        return LIST_FUNCTIONS[kind](given, meaning.rows)
     listed = len(given) == 1 and isinstance(given[0], Listed)
     if function.note and not listed:
         raise InputError(f"{tree.text} {function.note}")

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tcheck.common.errors import InputError
-from tcheck.reading.functions import Function, function_named, library_and_name
+from tcheck.reading.functions import Function, function_named
 from tcheck.reading.trees import Tree
+
+WITH_AN_AXIS = frozenset(["torch.max", "torch.min", ".max", ".min"])
+_ALIASES = {"x": ("input", "features"), "y": ("other",)}
 
 
 class Parameter(NamedTuple):
@@ -15,16 +18,17 @@ class Parameter(NamedTuple):
 
 def parameters_of(function: Function) -> list[Parameter]:
     written = [parameter.strip().partition("=") for parameter in function.parameters.split(",")]
-    return [Parameter(names.split("|"), default) for names, _, default in written]
+    return [
+        Parameter([*names.split("|"), *_ALIASES.get(names.split("|")[0], ())], default) for names, _, default in written
+    ]
 
 
 def function_called(spelling: str, args: Sequence[Tree]) -> Function:
     """torch.max compares two tensors, but takes a whole number after the first for an axis."""
-    library, name = library_and_name(spelling)
-    if library == "torch" and name in ("max", "min") and len(args) == 2:
+    if spelling in WITH_AN_AXIS and len(args) == 2:
         second = args[1].parts[0] if args[1].kind == "minus" else args[1]
         if second.kind not in ("number", "chain") and second.text not in ("dim", "axis"):
-            return function_named(f"torch.{name}imum")
+            return function_named(f"{spelling}imum")
     return function_named(spelling)
 
 
@@ -32,6 +36,7 @@ def matched(spelling: str, parameters: list[Parameter], args: Sequence[Tree]) ->
     """The argument for each parameter; None where it is left to its default."""
     keywords = {name: position for position, parameter in enumerate(parameters) for name in parameter.names}
     given: dict[int, Tree] = {}
+    args = [arg for arg in args if keyword_of(arg) != "inplace"]
     for position, arg in enumerate(args):
         is_test = position < len(parameters) and parameters[position].names[0] in ("c", "d")  # as in IF(A1=0, 1, 2)
         if (keyword := keyword_of(arg)) and not (is_test and spelling.isupper()):
@@ -41,6 +46,8 @@ def matched(spelling: str, parameters: list[Parameter], args: Sequence[Tree]) ->
         if given.setdefault(position, arg) is not arg:
             raise InputError(f"{spelling} is given one argument twice; keep one")
     needed = {position for position, parameter in enumerate(parameters) if not parameter.default}
+    if spelling.lower() == "heaviside" and len(args) == 1:
+        raise InputError(f"{spelling} differs between libraries at 0; give that value as a second argument")
     if len(args) > len(parameters) or not needed <= given.keys():
         wanted = f"{len(needed)} to " * (len(needed) < len(parameters)) + str(len(parameters))
         raise InputError(f"{spelling} takes {wanted} argument{'s' * (wanted != '1')}, and has {len(args)} here")

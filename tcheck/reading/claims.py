@@ -10,22 +10,26 @@ from tcheck.common.errors import InputError, shortened
 from tcheck.core.induction import aggregates_in
 from tcheck.core.terms import Relation, Term, replaced, subterms
 from tcheck.reading.frames import NetworkFunction
+from tcheck.reading.indexing import Indexing
 from tcheck.reading.inputs import Inputs, several
 from tcheck.reading.names import bare_spelling, name_key
 from tcheck.reading.rows import MEAN
 from tcheck.reading.sizes import indexing_of
+from tcheck.reading.subscripts import number_in
 from tcheck.reading.values import NotByRows
 from tcheck.reading.written import ForAllSizes, Written
 
 EXACT_WEIGHTS = "this is about real arithmetic on the exact weights; a run in floats rounds"
-FIRST_SIZES = (1, 2, 3, 4)  # one of them must have a meaning
+FIRST_SIZES = 4  # one of so many must have a meaning
 
 
 def read_claims(
     claim: Any, assume: Any, clock: Clock, origin: str = "", networks: Mapping[str, NetworkFunction] = {}
 ) -> list[Written | ForAllSizes]:
     given = [claim, *several(assume)]
-    indexing = indexing_of([text for text in given if isinstance(text, str)], clock.look)
+    indexing = indexing_of(
+        [claim] * isinstance(claim, str), clock.look, [text for text in given[1:] if isinstance(text, str)]
+    )
     if not indexing.open and not all(isinstance(part, str) for part in given):
         from tcheck.reading.from_sympy import open_sums
 
@@ -41,19 +45,20 @@ def read_claims(
             inputs.reader.scope.notes[EXACT_WEIGHTS] = None
         return inputs.claims(claim, given[1:], origin)
 
-    if not indexing.open:
-        return list(read(None))
+    if not indexing.open or indexing.assumed is not None:
+        return list(read(indexing.assumed))
     errors, some = [], []
-    for count in FIRST_SIZES:
+    for count in range(indexing.least, indexing.least + FIRST_SIZES):
         try:
             some = read(count)
+            break
         except InputError as error:
             errors.append(error)
     if not some:
         raise errors[-1]
     wholes: list[Written | None] = [None] * len(some)
     with suppress(NotByRows, InputError):
-        wholes = [_with_first_row(written, indexing.first) if _is_by_rows(written) else None for written in read(None)]
+        wholes = [_as_shown(written, indexing) for written in read(None)]
 
     def at(position: int, count: int) -> Written:
         return read(count)[position]
@@ -61,20 +66,32 @@ def read_claims(
     return [
         whole
         if whole and not aggregates_in(whole.claim.sides())
-        else ForAllSizes(indexing.size, partial(at, position), whole)
+        else ForAllSizes(indexing.size, indexing.least, partial(at, position), whole, indexing.spare_rows)
         for position, whole in enumerate(wholes)
     ]
 
 
-def _with_first_row(written: Written, first: int) -> Written:
-    """x1 beside x[i] is its first entry. Any other numbered name stays free, which only claims more."""
+def _as_shown(written: Written, indexing: Indexing) -> Written | None:
+    """The claim over rows that are numbered from 1 to n, with the index i, if it can be shown so.
+
+    The first entry, named by its number, is that of the first row. Any other stays free, which only claims more.
+    """
     terms = subterms(written.claim.sides())
-    firsts = {name_key(f"{term.name}1"): term for term in terms if term.kind == "entry" and first == 1}
-    images = {
-        term: Term("each_first", (firsts[name_key(term.name)],))
-        for term in terms
-        if term.kind == "variable" and name_key(term.name) in firsts
-    }
+    clashes = any(term.kind == MEAN or (term.kind == "variable" and term.name in ("i", "n")) for term in terms)
+    if clashes or written.duties or {"i", "n"} & written.named.keys():
+        return None
+    rows = {name_key(term.name): term for term in terms if term.kind == "entry"}
+    firsts = {term.args[0]: term for term in terms if term.kind == "each_first"}
+    images = {}
+    for term in terms:
+        stem, number = (term.kind == "variable" and number_in(name_key(term.name))) or ("", 0)
+        if stem in rows and number == indexing.first:
+            images[term] = firsts.get(rows[stem]) or Term("each_first", (rows[stem],))
+        elif stem in rows and indexing.first != 1:
+            return None
+    if indexing.spare_rows:
+        note = f"in the reading, n counts the entries, of which there are {indexing.size} + {indexing.spare_rows}"
+        written = written._replace(notes=(*written.notes, note))
     if not images:
         return written
     new = dict(zip(terms, replaced(terms, images)))
@@ -85,10 +102,3 @@ def _with_first_row(written: Written, first: int) -> Written:
     assumed = tuple([own._replace(relations=moved(own.relations)) for own in written.assumed])
     named = {name: new[term] for name, term in written.named.items() if term in new}
     return written._replace(relations=moved(written.relations), assumed=assumed, named=named)
-
-
-def _is_by_rows(written: Written) -> bool:
-    """And can be shown so, with the index i and the size n."""
-    terms = subterms(written.claim.sides())
-    clashes = any(term.kind == MEAN or (term.kind == "variable" and term.name in ("i", "n")) for term in terms)
-    return not clashes and not written.duties and not {"i", "n"} & written.named.keys()

@@ -1,20 +1,24 @@
 """Gives names their meanings, and tells an assignment `t = ...` from an equation."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from tcheck.common.errors import InputError
 from tcheck.core.terms import Term
+from tcheck.reading.calls import keyword_of
+from tcheck.reading.cursor import Row
 from tcheck.reading.frames import OwnFunction
 from tcheck.reading.functions import is_function
 from tcheck.reading.meaning import Meaning
 from tcheck.reading.names import FUNCTION_WORDS, name_key
-from tcheck.reading.parser import Row
 from tcheck.reading.statements import Statement
-from tcheck.reading.trees import subtrees
+from tcheck.reading.subscripts import number_in
+from tcheck.reading.trees import Tree, subtrees
 from tcheck.reading.values import Conjunction, Listed, Meant, NoBound
 
-_WORDS = re.compile(r"#.*|\w+|==|[<>]")  # a comment is taken whole, so that it uses no name
+# A comment is taken whole, so that it uses no name. The group is a relation that cannot be an assignment.
+_WORDS = re.compile(r"#.*|(==|!=|[<>≤≥≠⩽⩾∈]|\\(?:[lgn]eq?|[lg]t|in|[lg]eqslant)(?![a-zA-Z]))|\w+")
+_RELATION = "<"
 
 
 class Definitions:
@@ -30,20 +34,36 @@ class Definitions:
         name = row.tokens[0].text
         key = name_key(name)
         if not self._last_use:
-            self._last_use = {word[0]: word.start() for word in _WORDS.finditer(self.text)}
-        if self._last_use.get(re.split(r"\W", self.text[row.places[0] : row.places[1]].lstrip("\\"))[0], 0) < row.end:
+            self._last_use = {_RELATION if word[1] else word[0]: word.start() for word in _WORDS.finditer(self.text)}
+        typed = re.split(r"\W", self.text[row.places[0] : row.places[1]].lstrip("\\"))[0]
+        is_entry = (number_in(key) or ("",))[0] in self.meaning.rows.indexing.stems
+        if self._last_use.get(_RELATION if is_entry else typed, 0) < row.end:
+            return False
+        if sum(token.text == "=" for token in row.tokens) > 1:
             return False
         if has_parameters:
             return "." not in name and not is_function(name) and key not in self.scope.functions
         if key in self._assigned:
-            return any(self._last_use.get(sign, 0) > row.end for sign in ("==", "<", ">"))
+            return self._last_use.get(_RELATION, 0) > row.end
         own = any(tree.kind == "name" and tree.text == name for token in row.tokens[2:] for tree in subtrees(token))
         known = key in self.scope.variables or key in self.scope.definitions or name in self.outside
         if not own and not known:
             self._assigned.add(key)
         return not own and not known
 
-    def define(self, name: str, meant: Meant) -> None:
+    def carry_out(self, statement: Statement) -> None:
+        names = [tree.text for tree in statement.defines]
+        if statement.parameters is not None:
+            self._define_function(statement, names[0])
+            return
+        if statement.updates and name_key(names[0]) not in self._assigned:
+            raise InputError(f"only a name that was assigned can change; start with a line such as t = {names[0]}")
+        values = list(map(self.meaning.of, statement.tree.parts if len(names) > 1 else [statement.tree]))
+        for name, own in zip(names, values):
+            self._define(name, own)
+            self._assigned.update([name_key(name)] * (len(names) > 1))
+
+    def _define(self, name: str, meant: Meant) -> None:
         if name.lower() in FUNCTION_WORDS or "." in name or name_key(name) in self.scope.functions:
             raise InputError(f"{name} cannot be defined; choose another name")
         shown = None if isinstance(meant, Listed | NoBound) else self.meaning.number(meant)
@@ -54,8 +74,13 @@ class Definitions:
         if again:
             self.meaning.forget()
 
-    def define_function(self, statement: Statement, name: str) -> None:
-        key, parameters = name_key(name), tuple([tree.text for tree in statement.parameters or ()])
+    def _define_function(self, statement: Statement, name: str) -> None:
+        key, written = name_key(name), statement.parameters or ()
+        parameters = tuple([name_key(keyword_of(tree) or tree.text) for tree in written])
+        defaults = tuple([self.meaning.of(tree.parts[1]) for tree in written if keyword_of(tree)])
+        if not all(map(keyword_of, written[len(written) - len(defaults) :])):
+            raise InputError(f"the parameters of {name} that have defaults must come last")
+        _refuse_unused_vectors(parameters, statement.tree)
         if "." in name or key in self.scope.functions or key in self.scope.definitions or key in self.scope.variables:
             raise InputError(f"{name} is already in use; give this function another name")
         if len(set(parameters)) != len(parameters):
@@ -79,6 +104,15 @@ class Definitions:
                 raise InputError(
                     f"{called.text} is not a known function here; define it above. Recursion cannot be read"
                 )
-        self.scope.functions[key] = OwnFunction(parameters, statement.tree)
+        self.scope.functions[key] = OwnFunction(parameters, statement.tree, defaults)
         if is_function(name):
             self.meaning.forget()
+
+
+def _refuse_unused_vectors(parameters: Sequence[str], body: Tree) -> None:
+    """In f(v) := v1 + v2, those would be the same two variables for every v."""
+    names = {name_key(tree.text) for tree in subtrees(body) if tree.kind == "name"}
+    for name in sorted(names.difference(parameters)):
+        stem = (number_in(name) or ("",))[0]
+        if stem in parameters and stem not in names:
+            raise InputError(f"{name} is a name of its own, and no entry of the parameter {stem}; write {stem}[1]")

@@ -24,10 +24,10 @@ def written_out(parts: list[Tree], forest: Forest, operators: Sequence[str] = ()
         names = [part] * (position != looped)
         if part.kind == "dots":
             inside = looped + 1 < position < len(parts) - 1
-            if not inside or joints[position + 1] != joint or "-" in (joint, joints[position - 1]):
+            if not inside or joints[position + 1] != joint or (joint == "-") != (joints[position - 1] == "-"):
                 raise Misread(part.at, UNCLEAR)
             first, last = parts[position - 1], parts[position + 1]
-            if (_numbered(first) and _numbered(last)) or joint not in ("+", ",", "and", "or"):
+            if (_numbered(first) and _numbered(last)) or joint not in ("+", "-", ",", "and", "or"):
                 earlier = parts[position - 2] if position > 1 and joints[position - 1] == joint else None
                 names = _between(earlier, first, last, part.at, forest)
             else:
@@ -36,6 +36,29 @@ def written_out(parts: list[Tree], forest: Forest, operators: Sequence[str] = ()
         whole += names
         joined += [joint] * len(names)
     return whole, joined[1:]
+
+
+def sorted_run(parts: list[Tree], signs: list[str], forest: Forest) -> Tree | None:
+    """`0 <= x1 <= x2 <= ... <= xn <= 1`, as the links before the dots, a loop, and the links after them."""
+    place = next((place for place, part in enumerate(parts[:-1]) if part.kind == "dots"), 0)
+    found = place and not _numbered(parts[place + 1]) and _pattern(parts[place - 1], parts[place + 1], forest)
+    if not found or signs[place - 1] != signs[place] or found[0].kind != "entry":
+        return None
+    (body, start, size), at = found, parts[place].at
+    before = _numbered(parts[place - 2]) if place > 1 else None
+    if before and before[0] == body.text and before[1] != start - 1:
+        raise Misread(at, "these dots could count in more than one way; write x_i <= x_{i+1} for the i that you mean")
+
+    def moved(name: str, sign: str) -> Tree:
+        return forest.tree("sum", (sign,), at, (forest.tree("name", name, at), forest.tree("number", "1", at)))
+
+    step = forest.tree(
+        "chain", (signs[place],), at, (body, forest.tree("entry", body.text, at, (moved(COUNTER, "+"),)))
+    )
+    steps = forest.tree("range", "", at, (forest.tree("number", str(start), at), moved(size, "-")))
+    ends = [(parts[:place], signs[: place - 1]), (parts[place + 1 :], signs[place + 1 :])]
+    links = [forest.tree("chain", tuple(own), at, tuple(sides)) for sides, own in ends if own]
+    return forest.tree("gather", "and", at, (*links, forest.loop(COUNTER, at, step, steps)))
 
 
 def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: Forest, at: int) -> None:
@@ -51,7 +74,7 @@ def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: 
     if not (found := _pattern(first, last, forest)):
         raise Misread(at, UNCLEAR)
     body, start, stop = found
-    while len(whole) > 1 and not below and joined[-1] == joint and joined[-2] != "-":
+    while len(whole) > 1 and not below and joined[-1] == joint and (joined[-2] == "-") == (joint == "-"):
         earlier = _pattern(whole[-2], last, forest)
         if not earlier or earlier[0] is not body:
             break
@@ -59,6 +82,9 @@ def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: 
             raise Misread(at, "these dots could count in more than one way; write a sum with its index")
         start -= 1
         del whole[-1], joined[-1]
+    counts_itself = any(part.text == COUNTER for tree in subtrees(body) if tree.kind != "entry" for part in tree.parts)
+    if (counts_itself or body.text == COUNTER) and start == found[1] > 1:
+        raise Misread(at, "these dots could count in more than one way; write the first two terms")
     if above:
         sides = (*(below.parts[:-1] if below else ()), body, *above.parts[1:])
         body = forest.tree("chain", (*(below.text if below else ()), *above.text), at, sides)
@@ -66,7 +92,7 @@ def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: 
         raise Misread(at, UNCLEAR)
     ends = forest.tree("number", str(start), at), forest.tree("number" if stop.isdigit() else "name", stop, at)
     loop = forest.loop(COUNTER, at, body, forest.tree("range", "", at, ends))
-    whole[-1] = loop if joint == "," else forest.tree("gather", joint.replace("+", "sum"), at, (loop,))
+    whole[-1] = loop if joint == "," else forest.tree("gather", "sum" if joint in "+-" else joint, at, (loop,))
 
 
 def _pattern(first: Tree, last: Tree, forest: Forest) -> tuple[Tree, int, str] | None:
@@ -80,6 +106,9 @@ def _pattern(first: Tree, last: Tree, forest: Forest) -> tuple[Tree, int, str] |
             stop = re.fullmatch(rf"{re.escape(start[0])}_?([0-9]+|[nNmdK])", other.text)
             ends.add((start[1], stop[1] if stop else ""))
             return forest.tree("entry", start[0], one.at, (forest.tree("name", COUNTER, one.at),)) if stop else None
+        if one.kind == "number" and one.text.isdecimal() and re.fullmatch("[0-9]{1,9}|[nN]", str(other.text)):
+            ends.add((int(one.text[:9]), other.text))
+            return forest.tree("name", COUNTER, one.at)
         if not one.parts or (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):
             return None
         parts = tuple(filter(None, map(common, one.parts, other.parts)))
@@ -111,6 +140,7 @@ def _between(earlier: Tree | None, first: Tree, last: Tree, at: int, forest: For
     if abs(stop[1] - start[1]) >= MOST_VARIABLES:
         raise Misread(at, f"a claim may have at most {MOST_VARIABLES:,} variables")
     forest.reserve(abs(stop[1] - start[1]), at)
+    forest.runs.append((stem, min(start[1], stop[1]), max(start[1], stop[1])))
     return [forest.tree("name", f"{stem}{index}", at) for index in range(start[1] + step, stop[1], step)]
 
 

@@ -13,7 +13,7 @@ from tcheck.reading.values import Meant
 
 
 class Frame:
-    """The values of the parameters of one call, and of the trees that have been read with them."""
+    """The values of the parameters and indices, by their keys, and of the trees that have been read with them."""
 
     def __init__(self, bound: dict[str, Meant], called_at: int | None = None, built_in: bool = False) -> None:
         self.bound = bound
@@ -21,10 +21,14 @@ class Frame:
         self.built_in = built_in  # the table's definitions do not see the user's functions
         self.known: dict[Tree, Meant] = {}
 
+    def with_values(self, values: dict[str, Meant]) -> "Frame":
+        return Frame(self.bound | values, self.called_at, self.built_in)
+
 
 class OwnFunction(NamedTuple):
     parameters: tuple[str, ...]
     body: Tree
+    defaults: tuple[Meant, ...] = ()  # of the last parameters
 
 
 class NetworkFunction(NamedTuple):
@@ -35,7 +39,8 @@ class NetworkFunction(NamedTuple):
 class FreeIndex(InputError):
     def __init__(self, name: str, letter: str) -> None:
         super().__init__(
-            f"{name} stands outside the range of {letter}; put the whole summand in brackets, or add `for all {letter}`"
+            f"{name} stands outside the range of {letter}, where that has no value; put the whole summand in brackets, "
+            f"or add `for all {letter}`"
         )
         self.letter = letter
 
@@ -44,11 +49,14 @@ class Evaluating(Protocol):
     scope: Scope
     rows: Rows
     at: int
+    assuming: bool
     lonely: dict[Term, int]
     calls: dict[Any, Meant]
 
     def values(self, trees: Sequence[Tree], frame: Frame, parent: Tree) -> Recursive[list[Any]]: ...
 
-    def entry(self, stem: str, indices: Sequence[Meant], frame: Frame) -> Meant: ...
+    def named(self, name: str, frame: Frame) -> Meant: ...
+
+    def whole(self, meant: Meant) -> Meant: ...
 
     def number(self, meant: Meant) -> Value: ...

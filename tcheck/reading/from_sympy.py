@@ -14,9 +14,10 @@ from tcheck.core import terms
 from tcheck.core.terms import Relation, Term
 from tcheck.reading.foreign_numbers import exact_number
 from tcheck.reading.gathering import gather, piecewise, product
+from tcheck.reading.indexing import ANY_STEM, Extent, Indexing, hull
 from tcheck.reading.logic import chosen, connected, number_of, stated
 from tcheck.reading.names import name_key, symbol_key
-from tcheck.reading.rows import Indexing, Rows
+from tcheck.reading.rows import Rows
 from tcheck.reading.scope import Value, as_term
 from tcheck.reading.sympy_functions import Max, Min, as_sympy, relu
 from tcheck.reading.values import Conjunction, Each, Listed, Meant, RowIndex, real
@@ -63,6 +64,18 @@ class SympyReader:
             raise InputError(f"{_shown(claim)} is not a claim; write Eq(left, right), or use <=, <, >= or >")
         return list(connected("and", [self._meant(claim)], self.scope).relations)
 
+    def assumed(self, assumption: Any) -> list[Relation]:
+        """With a free index, it is for all the entries."""
+        indexing = self.rows.indexing
+        free = sorted({symbol.name for symbol in getattr(assumption, "free_symbols", ())} & indexing.letters)
+        if len(free) != 1 or not indexing.open:
+            return self.relations(assumption)
+        last = self.scope.linear(
+            [(1, self.scope.definitions[indexing.size]), (indexing.spare_rows + indexing.first - 1, 1)]
+        )
+        items = self._for_each(free[0], self.rows.span(indexing.first, last), lambda: self._meant(assumption))
+        return list(connected("and", [gather("and", items, self.rows)], self.scope).relations)
+
     def term(self, expression: Any) -> Term:
         return as_term(real(self._meant(as_sympy(expression))))
 
@@ -100,6 +113,10 @@ class SympyReader:
             cases = [(stated(scope.apply(sign, [args[0], 0])), value) for sign, value in ((">", 1), ("<", below))]
             return chosen(cases, at_zero, scope)
         if isinstance(part, sympy.Indexed):
+            if any(getattr(part, f"is_{kind}") for kind in (*_SIGNS, *_NOT_REAL, "nonzero")):
+                raise InputError(
+                    f"{_shown(part.base)} declares more than that it is real; assume that of {_shown(part)}"
+                )
             return self.rows.entry(part.base.name, list(map(self._meant, part.indices)))
         if isinstance(part, sympy.Sum):
             return self._sum(part.function, part.limits)
@@ -107,24 +124,28 @@ class SympyReader:
             return self._indices[part.name]
         if isinstance(part, sympy.Symbol) and part.name == self.rows.indexing.size:
             return scope.definitions[name_key(part.name)]
-        if isinstance(part, sympy.Pow) and args[0] is self.rows.size and args[1] == -1:
-            return self.rows.quotient(1, as_term(self.rows.size or 0)) or 0
+        if isinstance(part, sympy.Pow) and args[1] == -1 and (mean := self.rows.quotient(1, as_term(args[0]))):
+            return mean
         return self._value(part, [number_of(arg, scope) for arg in args])
 
     def _sum(self, body: Any, limits: Sequence[Any]) -> Meant:
         if not limits:
             return self._meant(body)
         index, low, high = limits[-1]
-        span, outer, items = self.rows.span(self._meant(low), self._meant(high)), self._indices, list[Meant]()
-        if span is not None and (span.stop < span.start or len(span[: MOST_TERMS + 1]) > MOST_TERMS):
+        span = self.rows.span(self._meant(low), self._meant(high))
+        if isinstance(span, range) and (span.stop < span.start or len(span[: MOST_TERMS + 1]) > MOST_TERMS):
             raise InputError(f"a Sum must run upwards, over at most {MOST_TERMS:,} values")
+        return gather("sum", self._for_each(index.name, span, lambda: self._sum(body, limits[:-1])), self.rows)
+
+    def _for_each(self, index: str, span: range | str, read: Callable[[], Meant]) -> list[Meant]:
+        outer, items = self._indices, list[Meant]()
         self.rows.running.append(row := RowIndex())
-        for value in [row] if span is None else span:
-            self._indices = outer | {index.name: value}
-            items.append(Each(self._sum(body, limits[:-1])) if span is None else self._sum(body, limits[:-1]))
+        for value in [row] if isinstance(span, str) else span:
+            self._indices = outer | {index: value}
+            items.append(Each(read(), span) if isinstance(span, str) else read())
         self._indices = outer
         self.rows.running.pop()
-        return gather("sum", items, self.rows)
+        return items
 
     def _value(self, part: Any, args: list[Value]) -> Value:
         if type(part) in _FUNCTIONS:
@@ -182,8 +203,13 @@ def open_sums(given: Sequence[Any]) -> Indexing | None:
             pending += part if isinstance(part, list | tuple) else part.args if isinstance(part, sympy.Basic) else ()
             limits += part.limits if isinstance(part, sympy.Sum) else ()
     letters = {index.name for index, _, _ in limits}
-    ends = [(low, symbol.name) for _, low, high in limits for symbol in high.free_symbols if symbol.name not in letters]
-    return Indexing(frozenset(letters), min(name for _, name in ends), int(ends[0][0] != 0), True) if ends else None
+    sizes = {symbol for _, _, high in limits for symbol in high.free_symbols if symbol.name not in letters}
+    if not sizes:
+        return None
+    size = min(sizes, key=str)
+    plain = [(low, more) for _, low, high in limits if low.is_Integer and (more := high - size).is_Integer]
+    extents = [Extent(int(low), frozenset([(size.name, int(more))])) for low, more in plain or [(1, 0)]]
+    return Indexing(frozenset(letters), size.name, True, {ANY_STEM: hull(extents).filled()})
 
 
 def _shown(part: Any) -> str:

@@ -9,8 +9,8 @@ from tcheck.common.clock import Clock
 from tcheck.common.errors import InputError
 from tcheck.core.conditions import has_conditions
 from tcheck.core.terms import Relation, Term
+from tcheck.reading.indexing import NO_INDICES, Indexing
 from tcheck.reading.reader import Reader
-from tcheck.reading.rows import NO_INDICES, Indexing
 from tcheck.reading.sizes import indexing_of
 from tcheck.reading.written import Assumption, Written
 
@@ -38,6 +38,7 @@ class Inputs:
             raise InputError("the list holds no claim; give one such as Max(x, y) >= x")
         earlier = len(scope.duties)
         assumed = self.assumptions(assume)
+        assumed += [Assumption("", (tie,)) for tie in self.reader.rows.ties()]
         for written in found:
             self.reader.refuse_vectors_in(assumed, written)
         duties, notes = tuple(scope.duties[earlier:]), tuple(scope.notes)
@@ -50,7 +51,7 @@ class Inputs:
             if isinstance(assumption, str):
                 typed += self.reader.assumptions(assumption)
             else:
-                relations += self._sympy_reader().relations(assumption)
+                relations += self._sympy_reader().assumed(assumption)
         self.reader.refuse_hidden_names()
         return [*typed, *[Assumption("", (relation,)) for relation in [*relations, *self.signs]]]
 

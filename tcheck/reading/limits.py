@@ -1,71 +1,145 @@
 """Reads what stands below and above a \\sum, a \\max or a \\min."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import product
 
 from tcheck.common.errors import Misread
-from tcheck.reading.trees import Forest, Tree, subtrees
+from tcheck.reading.subscripts import free_indices, occurs_in, shifted, uses_of
+from tcheck.reading.trees import Forest, Tree
 
-_OPERATOR = re.compile(r"\\?(\w+?|∑)(?:\\(?:no)?limits)?\s*_\s*(\{.*?(?<!\\)\}|.)(?:\s*\^\s*(.*))?", re.DOTALL)
+_OPERATOR = re.compile(
+    r"\\?(∑|[a-zΣ]{1,3})(?:\\(?:no)?limits)?(?:\s*_\s*(\{.*?(?<!\\)\}|.)(?:\s*\^\s*(.*))?)?", re.DOTALL
+)
+_KINDS = {"max": "max", "sup": "max", "min": "min", "inf": "min"}
 _INDICES = r"([a-z](?:,[a-z])*)"
-_BOUND = r"(\w+(?:[-+][0-9]+)?)"
+_BOUND = re.compile(r"([0-9]*)([^\W\d_]\w*)?(?:([-+])([0-9]+))?")
+_SIGNS = {"≤": "<=", "<": "<", "≠": "!="}
 _UNCLEAR = "these limits cannot be read; write them as in _{i=1}^n, _{1 \\le i \\le n} or _{1 \\le i < j \\le n}"
 
 
 def gathered(token: Tree, body: Tree, forest: Forest) -> Tree:
-    operator, below, above = _OPERATOR.fullmatch(token.text).groups()  # type: ignore[union-attr]
-    for index, low, high in reversed(_ranges(_plain(below), _plain(above or ""), token.at)):
-        ends = tuple([_bound(end, token.at, forest) for end in (low, high)])
-        body = forest.loop(index, token.at, body, forest.tree("range", "", token.at, ends))
-    name = operator if operator in ("max", "min") else "sum"
-    return forest.tree("gather", name, token.at, (body,))
+    operator, below, above = _OPERATOR.fullmatch(re.sub("([ᵢⱼₖ])", r"_\1", token.text)).groups()  # type: ignore[union-attr]
+    below = below or ",".join(free_indices(body))
+    if not below:
+        raise Misread(token.at, "a sum needs its index, as in \\sum_{i=1}^n x_i")
+    loops = _loops(_plain(below), _plain(above or ""), body, token.at, forest)
+    return forest.tree("gather", _KINDS.get(operator, "sum"), token.at, (loops,))
 
 
 def _plain(script: str) -> str:
     script = re.sub(r"\\(?:leqslant|leq|le)(?![a-z])|<=|⩽", "≤", script)
+    script = unicodedata.normalize("NFKC", script)
+    script = re.sub(r"\\neq?(?![a-z])|!=", "≠", script)
     script = re.sub(r"\\[lc]?dots|\.\.\.?|⋯", "…", script).replace(r"\in", "∈").replace(r"\lt", "<")
     return re.sub(r"\\[,;!{}]|[\s{}]", "", script)
 
 
-def _ranges(below: str, above: str, at: int) -> list[tuple[str, str, str]]:
-    """Each index with its first and last value. An empty end is that of the claim's other ranges."""
-    if above and (match := re.fullmatch(f"{_INDICES}={_BOUND}", below)) and re.fullmatch(_BOUND, above):
-        return [(index, match[2], above) for index in match[1].split(",")]
-    below = re.sub(r"∈\[(\w+)\]$", r"=1…\1", below)
-    if not above and (match := re.fullmatch(f"{_INDICES}[=∈]{_BOUND},?…,?{_BOUND}", below)):
-        return [(index, match[2], match[3]) for index in match[1].split(",")]
-    parts = re.split("([<≤])", below)
-    if parts[0][:1].isalpha():
-        parts = ["", "≤", *parts]
-    if re.fullmatch("[i-l](,[i-l])*", parts[-1]) or len(parts) == 3:
-        parts += ["≤", ""]
-    low, *middle, high = parts[::2]
-    ends_fit = all(re.fullmatch(f"{_BOUND}?", end) for end in (low, high))
-    if above or not middle or not ends_fit or not all(re.fullmatch(_INDICES, names) for names in middle):
+def _loops(below: str, above: str, body: Tree, at: int, forest: Forest) -> Tree:
+    def bounds(text: str) -> list[Tree]:
+        return [_bound(part, at, forest) for part in text.split(",")]
+
+    below = re.sub(r"∈\[(?:(\w+),)?([\w+-]+)\]$", lambda match: f"={match[1] or 1}…{match[2]}", below)
+    match = re.fullmatch(f"{_INDICES}(?:([=∈])(.+))?", below)
+    if not match:
+        parts = re.split("([<≤≠])", below)
+        if above or len(parts) < 3:
+            raise Misread(at, _UNCLEAR)
+        return between(list(map(bounds, parts[::2])), [_SIGNS[sign] for sign in parts[1::2]], body, forest)
+    values = bounds(re.sub(",?…,?", ",…,", match[3])) if match[3] else []
+    if above:
+        source = forest.tree("range", "", at, (*values, *bounds(above))) if len(values) == 1 else None
+    elif values:
+        is_list = match[2] == "∈" and all(value.kind == "number" for value in values) and len(values) > 1
+        source = forest.tree("group", "(", at, tuple(values)) if is_list else range_in(values, forest)
+    else:
+        source = implied_range(at, forest)
+    if source is None or (above and len(source.parts) != 2):
         raise Misread(at, _UNCLEAR)
-    ranges, last = [], high + "-1" * (parts[-2] == "<")
-    for names, sign in zip(middle, parts[1::2]):
-        ranges += [(index, low + "+1" * (sign == "<"), last) for index in names.split(",")]
-        low = names
-    return ranges
+    for index in reversed(match[1].split(",")):
+        body = forest.loop(index, at, body, source)
+    return body
 
 
 def _bound(text: str, at: int, forest: Forest) -> Tree:
-    first, *steps = re.split("([-+])", text)
-    if first[:1].isdigit() and not first.isdigit():
+    if text == "…":
+        return forest.tree("dots", "...", at)
+    match = _BOUND.fullmatch(text)
+    if not match or not (match[1] or match[2]):
         raise Misread(at, _UNCLEAR)
-    tree = forest.tree("number" if first.isdigit() else "name" if first else "implied", first, at)
-    numbers = [forest.tree("number", step, at) for step in steps[1::2]]
-    return forest.tree("sum", tuple(steps[::2]), at, (tree, *numbers)) if steps else tree
+    factors = tuple([forest.tree(kind, part, at) for kind, part in (("number", match[1]), ("name", match[2])) if part])
+    tree = forest.tree("product", "*", at, factors) if len(factors) > 1 else factors[0]
+    return _moved(tree, match[3], match[4], forest) if match[3] else tree
 
 
-def over_a_set(call: Tree, forest: Forest) -> Tree:
-    """\\max\\{x_i + y_i\\} runs over all i. Any other call stays as it is."""
+def _moved(tree: Tree, sign: str, step: str, forest: Forest) -> Tree:
+    return forest.tree("sum", (sign,), tree.at, (tree, forest.tree("number", step, tree.at)))
+
+
+def implied_range(at: int, forest: Forest) -> Tree:
+    return forest.tree("range", "", at, (forest.tree("implied", "", at),) * 2)
+
+
+def range_in(items: Sequence[Tree], forest: Forest) -> Tree | None:
+    """For `1, 2, ..., n`."""
+    if len(items) < 3 or items[-2].kind != "dots" or any(item.kind != "number" for item in items[:-2]):
+        return None
+    firsts = [(shifted(item) or ("", -1))[1] for item in items[:-2]]
+    if firsts != list(range(firsts[0], firsts[0] + len(firsts))):
+        raise Misread(items[-2].at, "these dots could count in more than one way; write range(first, end, step)")
+    return forest.tree("range", "", items[0].at, (items[0], items[-1]))
+
+
+def between(
+    sides: Sequence[Sequence[Tree]], signs: Sequence[str], body: Tree, forest: Forest, wanted: Sequence[Tree] = ()
+) -> Tree:
+    """The loops for `1 <= i < j <= n`. An index of an outer loop keeps its value there, as i does under `j < i`."""
+    at = sides[0][0].at
+    has_low = not _are_indices(sides[0], body, len(sides) == 2 and sides[0][0].kind == "name")
+    has_high = not _are_indices(sides[-1], body, signs[-1] == "!=" or (has_low and len(sides) == 2))
+    inner, joints = sides[has_low : len(sides) - has_high], signs[has_low : len(signs) - has_high]
+    names = [name for side in inner for name in side]
+    outer = [sign for sign, is_bound in ((signs[0], has_low), (signs[-1], has_high)) if is_bound]
+    if not names or any(name.kind != "name" for name in names) or not {"<", "<="}.issuperset(outer):
+        raise Misread(at, _UNCLEAR)
+    low, high = implied_range(at, forest).parts
+    if has_low:
+        low = _moved(sides[0][0], "+", "1", forest) if signs[0] == "<" else sides[0][0]
+    if has_high:
+        high = _moved(sides[-1][0], "-", "1", forest) if signs[-1] == "<" else sides[-1][0]
+    tests = [
+        forest.tree("chain", (sign,), at, pair)
+        for sign, left, right in zip(joints, inner, inner[1:])
+        for pair in product(left, right)
+    ]
+    source = forest.tree("range", "unless bound" if tests else "", at, (low, high))
+    filters = [*tests, *wanted]
+    for name in reversed(names):
+        body, filters = forest.loop(name.text, at, body, source, *filters), []
+    return body
+
+
+def _are_indices(side: Sequence[Tree], body: Tree, surely: bool) -> bool:
+    def is_index(name: str) -> bool:
+        return surely or (name not in "nN" and bool(uses_of(name, body))) or (name in "ij" and occurs_in(name, body))
+
+    return all(tree.kind == "name" and is_index(tree.text) for tree in side)
+
+
+def with_loops(call: Tree, forest: Forest) -> Tree:
+    """Sum(x[i], (i, 1, n)) is a loop, and \\max\\{x_i + y_i\\} runs over all i. Any other call stays as it is."""
     (group,) = call.parts
+    limits = [part.parts for part in group.parts[1:] if part.kind == "group" and len(part.parts) == 3]
+    if call.text == "Sum" and 0 < len(limits) == len(group.parts) - 1:
+        body = group.parts[0]
+        for index, *ends in limits if group.text == "(" else reversed(limits):  # Wolfram puts the outer one first
+            body = forest.loop(index.text, call.at, body, forest.tree("range", "", call.at, tuple(ends)))
+        return forest.tree("gather", "sum", call.at, (body,))
     if call.text not in ("max", "min") or group.text != r"\{" or len(group.parts) > 1:
         return call
-    inside = subtrees(group)
-    letters = {tree.text[-1] for tree in inside if tree.kind == "name" and re.search("_[ijk]$", tree.text)}
-    if len(letters) != 1 or any(tree.kind == "loop" for tree in inside):
+    letters = free_indices(group)
+    if len(letters) != 1 or group.parts[0].kind == "loop":
         return call
-    every = forest.tree("range", "set", call.at, (forest.tree("implied", "", call.at),) * 2)
-    return forest.tree("gather", call.text, call.at, (forest.loop(letters.pop(), call.at, group.parts[0], every),))
+    every = forest.tree("range", "set", call.at, implied_range(call.at, forest).parts)
+    return forest.tree("gather", call.text, call.at, (forest.loop(letters[0], call.at, group.parts[0], every),))

@@ -9,6 +9,7 @@ from tcheck.reading.scope import Scope, Value, as_term
 from tcheck.reading.values import Conjunction, Meant, real
 from tcheck.reading.written import Duty
 
+_TRUTH_WORDS = {"true": 1, "TRUE": 1, "false": 0, "FALSE": 0}
 _NO_CONDITION = {
     "and": "`and` joins relations; between numbers, & is a bit operation, and a minimum is min(a, b)",
     "or": "`or` joins relations; between numbers, | is a bit operation, and a maximum is max(a, b)",
@@ -27,7 +28,19 @@ def folded(term: Term) -> Value:
     return term.constant if term.kind == "sum" and not term.args else term
 
 
+def _truth(meant: Meant) -> Meant:
+    word = meant.name if isinstance(meant, Term) and meant.kind == "variable" else ""
+    return stated(_TRUTH_WORDS[word]) if word in _TRUTH_WORDS else meant
+
+
+def with_truth_words(values: Sequence[Meant]) -> list[Meant]:
+    """`true` and `false` are plain names, unless they stand beside conditions or only beside each other."""
+    truths = list(map(_truth, values))
+    return truths if all(isinstance(truth, Conjunction) for truth in truths) else list(values)
+
+
 def condition_of(meant: Meant, scope: Scope, user: str = "") -> Value:
+    meant = _truth(meant)
     if not isinstance(meant, Conjunction):
         raise InputError(_NO_CONDITION.get(user, "a condition is wanted here, such as x > 0, and this is none"))
     links = [
@@ -43,7 +56,9 @@ def number_of(meant: Meant, scope: Scope) -> Value:
 
 
 def connected(word: str, parts: Sequence[Meant], scope: Scope) -> Conjunction:
-    if word == "and" and parts and all(isinstance(part, Conjunction) for part in parts):
+    if word == "and" and not parts:
+        return stated(1)
+    if word == "and" and all(isinstance(part, Conjunction) for part in parts):
         return Conjunction(tuple([link for part in parts for link in part.relations]))  # type: ignore[union-attr]
     conditions = [condition_of(part, scope, word) for part in parts]
     if word in ("and", "or", "not"):
@@ -59,14 +74,14 @@ def connected(word: str, parts: Sequence[Meant], scope: Scope) -> Conjunction:
 def chosen(cases: Sequence[tuple[Meant, Meant]], otherwise: Meant | None, scope: Scope) -> Meant:
     """The value of the first case whose condition holds. Without `otherwise`, some condition must."""
     conditions = [condition_of(condition, scope) for condition, _ in cases]
+    if otherwise is None and len(cases) == 1 and isinstance(cases[0][1], Conjunction):
+        return connected("implies", cases[0], scope)
     if otherwise is None:
         owe(scope.apply("or", conditions), "a conditional has a missing case: add one, or a default", scope)
         conditions, otherwise = conditions[:-1], cases[-1][1]
-    values = [*[value for _, value in cases], otherwise]
+    values = with_truth_words([*[value for _, value in cases], otherwise])
     logical = {isinstance(value, Conjunction) for value in values}
-    if len(logical) > 1:
-        raise InputError("one branch is a relation and another a number; put the conditional in brackets")
-    total = number_of(otherwise, scope)
+    total = number_of(values[-1], scope)
     for condition, value in reversed(list(zip(conditions, values))):
         total = scope.apply("if", [condition, number_of(value, scope), total])
     return stated(scope.apply("==", [total, 1])) if logical == {True} else total

@@ -8,18 +8,24 @@ from tcheck.common.errors import InputError, Misread
 from tcheck.common.numbers import power
 from tcheck.common.recursion import Recursive, unwound
 from tcheck.core.terms import COMPARE, Relation, Term
-from tcheck.reading import calling, literals, logic, looping
+from tcheck.reading import calling, entries, literals, logic, looping
+from tcheck.reading.conditions import STATEMENTS
 from tcheck.reading.dots import UNCLEAR
 from tcheck.reading.frames import Frame, FreeIndex
 from tcheck.reading.functions import library_and_name
 from tcheck.reading.gathering import gather, product
+from tcheck.reading.limits import implied_range
 from tcheck.reading.names import FUNCTION_WORDS, INFINITIES, NOT_NUMBERS, name_key, symbol_key
 from tcheck.reading.rows import Rows
 from tcheck.reading.scope import Value, as_term
-from tcheck.reading.trees import Tree
+from tcheck.reading.trees import Forest, Tree
 from tcheck.reading.values import Conjunction, Each, Listed, Meant, NoBound, Spread, real, spread
 
 LOOK_EVERY = 2_000  # trees between looks at the clock
+_MISPLACED = {
+    "every": "`for all` over the reals may only stand around a whole claim; an assumption is about one point",
+    "range": "such dots only give the values of an index; write the numbers out",
+}
 _OPPOSITE = {NoBound.ABOVE: NoBound.BELOW, NoBound.BELOW: NoBound.ABOVE}
 
 
@@ -48,18 +54,20 @@ class Meaning:
         self.calls: dict[Any, Meant] = {}  # by the function and its arguments
         self._top = Frame({})
         self.at = 0
+        self.assuming = False
         self._trees = 0
 
     def of(self, tree: Tree, assumed: bool = False) -> Any:
         """An assumption with a free index is for all its values."""
         self.rows.running.clear()
+        self.assuming = assumed
         try:
             return self.whole(unwound(self.values([tree], self._top, tree))[0])
         except InputError as error:
-            if not (isinstance(error, FreeIndex) and assumed and self.rows.indexing.size):
+            if not (isinstance(error, FreeIndex) and assumed and error.letter in self.rows.indexing.letters):
                 raise Misread(self.at, str(error)) from None
-            every = Tree("range", "", tree.at, (Tree("implied", "", tree.at),) * 2)
-            return self.of(Tree("loop", error.letter, tree.at, (tree, every)), assumed)
+            loop = Tree("loop", error.letter, tree.at, (tree, implied_range(tree.at, Forest())))
+            return self.of(Tree("gather", "and", tree.at, (loop,)), assumed)
 
     def forget(self) -> None:
         """After a name or a function has changed its meaning."""
@@ -90,11 +98,17 @@ class Meaning:
             raise InputError("this index needs a range")
         if tree.kind == "symbol":
             return self.scope.lookup(symbol_key(name), name)
-        if name in frame.bound:
-            return frame.bound[name]
+        if tree.kind == "set":
+            raise InputError("this set may only follow `in`")
+        return Listed(()) if tree.kind == "group" else self.named(name, frame)
+
+    def named(self, name: str, frame: Frame) -> Meant:
+        if name_key(name) in frame.bound:
+            return frame.bound[name_key(name)]
         if name_key(name) in self.scope.definitions:
             return self.scope.definitions[name_key(name)]
-        if self.rows.indexing.letters and (found := looping.subscripted(self, name, frame)) is not None:
+        may_be_indexed = frame.bound or self.rows.indexing.letters or self.scope.has_lists
+        if may_be_indexed and (found := entries.indexed(self, name, frame)) is not None:
             return found
         if name in ("True", "False"):
             return logic.stated(int(name == "True"))
@@ -113,6 +127,8 @@ class Meaning:
 
     def _group(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         items = yield from self.values(tree.parts, frame, tree)
+        if tree.text in ("[)", "(]"):
+            raise InputError("an interval may only follow `in`")
         if len(items) > 1 or isinstance(items[0], Spread):
             return Listed(spread(items))
         if tree.text in ("[", r"\{") and _may_be_rounded(tree.parts[0]):
@@ -154,7 +170,10 @@ class Meaning:
         return value
 
     def _power(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        base, exponent = map(real, (yield from self.values(tree.parts, frame, tree)))
+        parts = yield from self.values(tree.parts, frame, tree)
+        if all(isinstance(part, Conjunction) for part in parts):
+            return logic.connected("xor", parts, self.scope)
+        base, exponent = map(real, parts)
         if isinstance(base, Term) or isinstance(exponent, Term) or exponent.denominator != 1:
             raise InputError("this power is not piecewise linear; only a number may be raised, to a whole exponent")
         return power(base, exponent)
@@ -168,11 +187,17 @@ class Meaning:
         return self.scope.apply("abs", list(map(self.number, (yield from self.values(tree.parts, frame, tree)))))
 
     def _chain(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        sides = yield from self.values(tree.parts, frame, tree)
+        sides = logic.with_truth_words((yield from self.values(tree.parts, frame, tree)))
         signs = ["==" if sign == "=" else sign for sign in tree.text]
         terms = [side if isinstance(side, NoBound) else as_term(self.number(side)) for side in sides]
         if "!=" in signs and len(signs) > 1:
             raise InputError("a chain with != has more than one reading; join its relations with `and`")
+        joins_conditions = any(
+            sign == "==" and isinstance(left, Conjunction) != isinstance(right, Conjunction)
+            for left, sign, right in zip(sides, signs, sides[1:])
+        )
+        if joins_conditions and set(signs) != {"=="}:
+            raise InputError("this is a chain in mathematics, and compares two conditions in C; add brackets")
         links = [_link(left, sign.replace("!", "="), right) for left, sign, right in zip(terms, signs, terms[1:])]
         cleared = [(link.sign, self.rows.cleared(link.left, link.right)) for link in links if link]
         whole = Conjunction(tuple([Relation(left, sign, right) for sign, (left, right) in cleared]))
@@ -182,22 +207,37 @@ class Meaning:
     def _logic(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         if len(set(tree.text)) > 1:
             raise InputError("`or` beside `xor` has more than one reading; add brackets")
-        return logic.connected(tree.text[0], (yield from self.values(tree.parts, frame, tree)), self.scope)
+        parts = yield from self.values(tree.parts, frame, tree)
+        return logic.connected(tree.text[0], list(map(self.whole, parts)), self.scope)
 
     def _not(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        return logic.connected("not", (yield from self.values(tree.parts, frame, tree)), self.scope)
+        return logic.connected(
+            "not", list(map(self.whole, (yield from self.values(tree.parts, frame, tree)))), self.scope
+        )
+
+    def _member(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        """Its parts are the element, what is said of it, and the set."""
+        return (yield from self.values(tree.parts[1:2], frame, tree))[0]
+
+    def _misplaced(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        yield from self.values((), frame, tree)
+        raise InputError(_MISPLACED[tree.kind])
 
     def _choice(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         """A branch that a constant condition rules out is not read, as x[i - 1] is not for i = 0."""
         cases: list[tuple[Meant, Meant]] = []
+        otherwise = tree.parts[-1]
         for test, branch in zip(tree.parts[:-1:2], tree.parts[1::2]):
             (condition,) = yield from self.values([test], frame, tree)
             if (known := logic.condition_of(condition, self.scope)) != 0:
-                (value,) = yield from self.values([branch], frame, tree)
                 if known == 1:
-                    return logic.chosen(cases, value, self.scope)
-                cases.append((condition, value))
-        return logic.chosen(cases, (yield from self.values(tree.parts[-1:], frame, tree))[0], self.scope)
+                    otherwise = branch
+                    break
+                cases.append((condition, (yield from self.values([branch], frame, tree))[0]))
+        value = logic.chosen(cases, (yield from self.values([otherwise], frame, tree))[0], self.scope)
+        if not isinstance(value, Conjunction) and any(part.kind in STATEMENTS for part in (tree.parts[1], otherwise)):
+            raise InputError("one branch is a relation and another a number; put the conditional in brackets")
+        return value
 
     def _cases(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         has_default = tree.parts[-1].kind == "name" and tree.parts[-1].text.lower() in ("otherwise", "else")
@@ -210,38 +250,24 @@ class Meaning:
         return Spread(tuple((yield from self.values(tree.parts, frame, tree))))
 
     def _entry(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        return self.entry(tree.text, (yield from self.values(tree.parts, frame, tree)), frame)
+        return entries.entry(self, tree.text, (yield from self.values(tree.parts, frame, tree)), frame)
 
     def _output(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         listed, *indices = yield from self.values(tree.parts, frame, tree)
-        return _item(listed, indices)
+        return entries.item_of(listed, indices)
 
     def _gather(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         return gather(tree.text, spread((yield from self.values(tree.parts, frame, tree))), self.rows)
 
-    def entry(self, stem: str, indices: Sequence[Meant], frame: Frame) -> Meant:
-        listed = frame.bound.get(stem, self.scope.definitions.get(name_key(stem)))
-        return self.rows.entry(stem, indices) if listed is None else _item(listed, indices)
-
     def whole(self, meant: Meant) -> Meant:
         """A list of relations says them all."""
         items = meant.items if isinstance(meant, Listed) else None
-        if items is None or not all(isinstance(i.item if isinstance(i, Each) else i, Conjunction) for i in items):
+        if not items or not all(isinstance(i.item if isinstance(i, Each) else i, Conjunction) for i in items):
             return meant
         return gather("and", items, self.rows)
 
     def number(self, meant: Meant) -> Value:
         return meant if isinstance(meant, Term) else logic.number_of(meant, self.scope)
-
-
-def _item(listed: Meant, indices: Sequence[Meant]) -> Meant:
-    for index in map(real, indices):
-        if not isinstance(listed, Listed):
-            raise InputError("this is one number, and takes no index; for a product, write *")
-        if isinstance(index, Term) or index not in range(len(listed.items)):
-            raise InputError(f"the index must be a whole number from 0 to {len(listed.items) - 1}")
-        listed = listed.items[int(index)]
-    return listed
 
 
 _RULES: dict[str, Callable[[Meaning, Tree, Frame], Recursive[Meant]]] = {
@@ -256,6 +282,9 @@ _RULES: dict[str, Callable[[Meaning, Tree, Frame], Recursive[Meant]]] = {
     "chain": Meaning._chain,
     "logic": Meaning._logic,
     "not": Meaning._not,
+    "member": Meaning._member,
+    "every": Meaning._misplaced,
+    "range": Meaning._misplaced,
     "choice": Meaning._choice,
     "cases": Meaning._cases,
     "cells": Meaning._cells,

@@ -13,18 +13,18 @@ GREEK = {
 NAMES_KEPT = 2**16
 FRACTIONS = "¼-¾⅐-⅞"
 
-LETTER = rf"[^\W\d_²³¹⁰-₟ʰ-˿ᴬ-ᶿ{FRACTIONS}]"
+LETTER = rf"[^\W\d_²³¹⁰-₟ʰ-˿ᴬ-ᶿⱼ{FRACTIONS}]"
 WORD = rf"{LETTER}(?:{LETTER}|[0-9\u0300-\u036f])*"
-_SUBSCRIPT = rf"[ ]*_[ ]*(?:[0-9]+|{WORD}|\{{[ ]*\w+[ ]*(?:,[ ]*\w+[ ]*)*\}})|[₀-₉]+"
+_SUBSCRIPT = rf"[ ]*_[ ]*(?:[0-9]+|{WORD}|\{{[ ]*\w+[ ]*(?:,[ ]*\w+[ ]*)*\}})|[₀-₉]+|[ᵢⱼₖₙ]+"
 MARKS = rf"['′’]*(?:{_SUBSCRIPT})*['′’]*"  # what may follow the word of a name
 
-INFINITIES = frozenset(["inf", "infinity", "infty", "oo"])
+INFINITIES = frozenset(["inf", "infinity", "infty", "oo", "huge_val", "huge_valf"])
 NOT_NUMBERS = frozenset(["nan", "NaN", "NAN", "Nan", "None", "True", "False"])
 FUNCTION_WORDS = frozenset(["max", "min", "abs", "relu", "clip", "clamp"])
 _RESERVED = INFINITIES | FUNCTION_WORDS | {"assume", *map(str.lower, NOT_NUMBERS)}
 
 # Only typography is folded. A bold, script or double-struck letter is another name.
-_TYPOGRAPHIC = re.compile("[₀-₉µℎﬀ-ﬆＡ-Ｚａ-ｚ𝐴-𝑧𝛢-𝜔]")
+_TYPOGRAPHIC = re.compile("[₀-₉ᵢⱼₖₙµℎﬀ-ﬆＡ-Ｚａ-ｚ𝐴-𝑧𝛢-𝜔]")
 _BEFORE_NUMBER = re.compile(r"(?<=[^\W\d_])_(?=[0-9])")
 
 
@@ -33,7 +33,7 @@ def plain_name(name: str) -> str:
     if name.isascii() and name.isalnum():
         return name
     if not (name.isascii() and name.isidentifier()):
-        name = re.sub(r"(?<=[0-9])(?=[₀-₉])", "_", unicodedata.normalize("NFC", name))
+        name = re.sub(r"(?<=[0-9])(?=[₀-₉])|(?<![ᵢⱼₖₙ])(?=[ᵢⱼₖₙ])", "_", unicodedata.normalize("NFC", name))
         name = _TYPOGRAPHIC.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), name)
         name = re.sub("[′’]", "'", re.sub(r"[\s{}]", "", name).replace(",", "_"))
     return _BEFORE_NUMBER.sub("", name)

@@ -8,10 +8,12 @@ from functools import partial
 from tcheck.common.errors import MOST_DIGITS, MOST_SIGNS, MOST_TEXT, InputError, Misread
 from tcheck.common.numbers import too_long
 from tcheck.core.terms import Claim, Relation, Term
+from tcheck.reading.conditions import as_a_relation
 from tcheck.reading.definitions import Definitions
+from tcheck.reading.indexing import NO_INDICES, Indexing
 from tcheck.reading.meaning import Meaning
 from tcheck.reading.names import name_key
-from tcheck.reading.rows import NO_INDICES, Indexing, Rows
+from tcheck.reading.rows import Rows
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.scope import Scope, Value, as_term
 from tcheck.reading.statements import Statement, statements
@@ -126,17 +128,14 @@ class Reader:
     def _past_definitions(self, scanner: Scanner, meaning: Meaning, wanted: str) -> Iterator[tuple[Statement, Meant]]:
         definitions = Definitions(meaning, scanner.text, self.outside)
         for statement in statements(scanner, wanted == "expressions", definitions.assigns):
-            value = (
-                0 if statement.parameters else meaning.of(statement.tree, statement.assumed or wanted == "assumptions")
-            )
-            if statement.defines is None:
-                yield statement, value
+            if not statement.defines:
+                assumed, tree = statement.assumed or wanted == "assumptions", statement.tree
+                while tree.kind == "every" and not assumed:
+                    (tree,) = tree.parts
+                yield statement, meaning.of(tree if wanted == "expressions" else as_a_relation(tree), assumed)
                 continue
             try:
-                if statement.parameters:
-                    definitions.define_function(statement, statement.defines.text)
-                else:
-                    definitions.define(statement.defines.text, value)
+                definitions.carry_out(statement)
             except InputError as error:
                 raise Misread(statement.start, str(error)) from None
             self._typed[squeezed(statement.words)] = statement.words

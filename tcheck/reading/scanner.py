@@ -6,12 +6,14 @@ statement ends.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from tcheck.common.errors import MOST_NESTING, InputError, Misread, shortened
 from tcheck.reading import keywords, literals, tokens
+from tcheck.reading.cursor import Row
 from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
 from tcheck.reading.names import name_key
-from tcheck.reading.parser import Parser, Row
+from tcheck.reading.parser import Parser
 from tcheck.reading.trees import Forest, Tree
 
 LOOK_EVERY = 20_000  # characters between looks at the clock
@@ -20,13 +22,20 @@ LONGEST_RECALLED = 200  # characters of a bracket that is parsed only once
 _CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\lvert": "|", "cases": "cases"}
 _ENDS = frozenset(["name", "symbol", "number", "group", "bars", "positive", "dots"])
 _STARTS = frozenset(["name", "symbol", "number", "open", "frac", "big"])
-_OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "logic", "word", "not"])
+_OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "update", "logic", "word", "not"])
 _LAYOUT = frozenset(["space", "comment", "newline", "ampersand", "tilde", "dollar", "begin", "end"])
 _PROSE = frozenset(
     "and or not if then else for where when whenever with given unless otherwise iff implies in is mod div xor "  # noqa: SIM905
     "always everywhere since so thus hence holds".split()
 )
+_ONE_EXPRESSION = "a function is one expression; write its branches as in f(x) := x if x > 0 else 0"
+_STATEMENT_WORDS = dict.fromkeys(["return", "elif"], _ONE_EXPRESSION)
+_STATEMENT_WORDS |= dict.fromkeys(["import", "from"], "an import may change what a name means; leave it out")
+_STATEMENT_WORDS |= dict.fromkeys(["int", "long", "unsigned"], "variables range over the reals, not over the integers")
 _SHORT_BRACKET = re.compile(r"\((?:[^()\n#&~$^]++|\((?:[^()\n#&~$^]++|\([^()\n#&~$^]*+\))*+\))*+\)")
+_LIST = re.compile(r"\s*(?:\[|[\w.]*(?:array|tensor|sorted)\()")
+_MACRO = re.compile(r"#define[ ]+(\w+(?=\()|[A-Z_]\w*)")
+_BLOCK = re.compile(r"[ ]+\w+\(.*:[ ]*\n\s*+(?!return\b)")
 _LABEL = re.compile(r"\(\s*[0-9.]+\s*\)")
 
 
@@ -45,6 +54,8 @@ class Scanner:
         self._brackets: dict[str, Tree] = {}
         self._joined: Misread | None = None  # a literal such as 0.5f, which beside 0.5g may be a product too
         self._has_coefficients = False
+        self._open_bodies = 0  # of functions, as C writes them
+        self._has_decimal_commas = cache(lambda: bool(re.search("[0-9],[0-9]", text)))
         self._gap = NONE
         self._end = 0  # of the last token
 
@@ -66,6 +77,10 @@ class Scanner:
             token = self._tokens.get((alternative, match[alternative])) or self._token(alternative, match, start)
             if self.row.opener == "cases" and (token.kind == "ampersand" or token.text.startswith("\\\\")):
                 self.row.add(self.forest.tree("column" if token.kind == "ampersand" else "row", "", start), start)
+            elif token.text == ";" and not self._outer and self.row.tokens:
+                self.row.add(token, start)
+                self._end = offset
+                yield self._finished_line()
             elif token.kind not in _LAYOUT:
                 offset = self._end = self._take(token, start, offset)
                 self._gap = NONE
@@ -109,6 +124,8 @@ class Scanner:
     def _lay_out(self, token: Tree, start: int) -> None:
         last, width = self.row.last, NONE
         match token.kind:
+            case "comment" if (macro := _MACRO.match(token.text)) and self.text.count(macro[1]) > 1:
+                raise Misread(start, "a macro replaces text, and is no function; write f(a, b) := ... or NAME := ...")
             case "space":
                 width = WIDTHS[token.text]
             case "tilde" if (
@@ -134,10 +151,22 @@ class Scanner:
         """Add a token to the row, and return where to read on."""
         row, kind = self.row, token.kind
         if kind == "name" and not row.owed:
+            if token.text == "def" and _BLOCK.match(self.text, end):
+                raise Misread(start, _ONE_EXPRESSION)
             if keywords.is_filler(token.text, row, self.text, end):
                 return end
+            if quantifier := keywords.quantifier(token.text, row):
+                row.tokens[-1] = self.forest.tree("word", quantifier, start)
+                return end
             if special := keywords.keyword(token.text, row.last in _ENDS, self.text, end):
-                token, kind = self.forest.tree(special, token.text, start), special
+                token, kind = self.forest.tree(special, token.text.lower(), start), special
+        elif token.text == ";" and row.opener == "(":
+            token, kind = self._separator(start), "comma"
+        elif token.text == "=" and not (self._end or row.opener) and self.text[end : end + 1].isupper():
+            return end  # a spreadsheet's formula starts so
+        elif token.text == "}" and not self._outer and self._open_bodies:
+            self._open_bodies -= 1
+            return end
         if (
             kind == "bar"
             and row.last in _ENDS
@@ -152,13 +181,15 @@ class Scanner:
                 raise Misread(start, "write a fraction as \\frac{above}{below}")
             row.owed -= 1
         elif row.last in _ENDS:
-            if kind in _STARTS and self._joins_literal(token, start):
+            if kind == "define" and self.text[start] == "{":
+                self._open_bodies += 1
+            elif kind in _STARTS and self._joins_literal(token, start):
                 return end
-            elif kind in _STARTS:
+            elif kind in _STARTS and row.last != "dots" and not keywords.ends_a_header(row):
                 self._juxtapose(token, start)
             elif kind == "sign" and self._sets_apart(end):
                 row.seams.append(len(row.tokens))
-            elif kind == "define":
+            elif kind == "define" and not _LIST.match(self.text, end):
                 self.defined.add(name_key(row.tokens[-1].text))
             elif token.text == "^" and self.layout.is_code(start):
                 raise Misread(start, "in code ^ is a bit operation; write ** for a power")
@@ -172,6 +203,12 @@ class Scanner:
             row.add(token, start)
             row.owed = 2 if kind == "frac" else row.owed
         return end
+
+    def _separator(self, start: int) -> Tree:
+        """Where semicolons part the arguments, a comma is a decimal point."""
+        if self._has_decimal_commas():
+            raise Misread(start, "beside semicolons, a comma may be a decimal point; write decimals with a point")
+        return self.forest.tree("comma", ",", start)
 
     def _open(self, token: Tree, start: int, end: int) -> int:
         if len(self._outer) >= MOST_NESTING:
@@ -190,7 +227,9 @@ class Scanner:
         inner = self.row
         if not self._outer:
             raise Misread(start, "this bracket closes nothing; remove it or open it")
-        if _CLOSERS[inner.opener] != token.text:
+        if inner.opener + token.text in ("[)", "(]") and self._outer[-1].last == "word":
+            inner.opener += token.text
+        elif _CLOSERS[inner.opener] != token.text:
             raise Misread(start, f"this does not match the open bracket; write {_CLOSERS[inner.opener]}")
         recallable, inner.end = inner.end == end, start
         bracket = self.parser.bracket(inner, self.text)
@@ -231,6 +270,8 @@ class Scanner:
         """Refuse two operands side by side, unless they can only be a product or a call."""
         row = self.row
         before = row.tokens[-1]
+        if self._gap and (word := next(filter(_STATEMENT_WORDS.get, (before.text, token.text)), None)):
+            raise Misread(start, _STATEMENT_WORDS[word])
         if self._gap and {before.text.lower(), token.text.lower()} & _PROSE:
             raise Misread(start, "words cannot stand in a formula; write one claim a line, and `assume ...` above it")
         if self._gap == WIDE or (before.text.endswith(".") and self._gap):

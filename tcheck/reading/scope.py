@@ -26,6 +26,7 @@ class Scope:
         self.duties: list[Duty] = []
         self.notes: dict[str, None] = {}
         self.named: dict[str, Term] = {}  # the definitions, by their names as typed
+        self.has_lists = False
         self._built: dict[Any, Value] = {}
 
     def define(self, name: str, meant: Any, value: Value | None, again: bool = False) -> None:
@@ -36,6 +37,7 @@ class Scope:
         if key in self.variables:
             raise InputError(f"{name} is used before this definition ends; define it first")
         self.definitions[key] = meant
+        self.has_lists |= isinstance(meant, tuple)
         if again:
             self.named = {other: term for other, term in self.named.items() if other != name}
         if value is not None:

@@ -1,54 +1,166 @@
 """Looks over the texts of a call, before they are read, for their indices and for the n that ranges end in."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from tcheck.common.errors import InputError, Misread, listing
 from tcheck.reading.dots import COUNTER
-from tcheck.reading.rows import Indexing
+from tcheck.reading.indexing import ANY_STEM, NO_INDICES, Extent, Indexing, Place, hull
+from tcheck.reading.limits import implied_range
+from tcheck.reading.names import name_key
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.statements import statements
-from tcheck.reading.trees import Tree, subtrees
+from tcheck.reading.subscripts import USUAL_INDICES, free_indices, indices_in, number_in, shifted, subscript_of, uses_of
+from tcheck.reading.trees import Forest, Tree, subtrees
 
-_MAY_LOOP = re.compile(r"for\b|forall|sum|[∀∑Σ…⋯]|(?:max|min)[_\\]|\.\.|dots")
+_MAY_LOOP = re.compile(r"for\b|forall|exists|[sS]um|[∀∃∑Σ…⋯]|(?:max|min|sup|inf)[_\\]|\.\.|dots|[_\[{][ijk]\b")
 
 
-def indexing_of(texts: Iterable[str], look: Callable[[], None]) -> Indexing:
+def indexing_of(texts: Iterable[str], look: Callable[[], None], assumptions: Sequence[str] = ()) -> Indexing:
     listed = list(texts)
-    loops: list[Tree] = []
-    given: set[str] = set()
-    for text in listed if any(map(_MAY_LOOP.search, listed)) else ():
+    if not any(map(_MAY_LOOP.search, [*listed, *assumptions])):
+        return NO_INDICES
+    survey = _Survey()
+    for position, text in enumerate([*listed, *assumptions]):
+        survey.read(text, position >= len(listed), look)
+    return survey.indexing()
+
+
+class _Survey:
+    def __init__(self) -> None:
+        self.stated: list[Tree] = []  # the claims and definitions
+        self.assumed: list[Tree] = []
+        self.given: set[str] = set()  # defined names and parameters
+        self.runs: list[tuple[str, int, int]] = []
+
+    def read(self, text: str, assumed: bool, look: Callable[[], None]) -> None:
         scanner = Scanner(text.replace("\r", "\n"), set(), look)
-        try:
+        with suppress(Misread):  # the reader will say where
             for statement in statements(scanner, False, lambda row, _: [t.kind for t in row.tokens[2:]] == ["number"]):
-                given.update(tree.text for tree in [statement.defines, *(statement.parameters or ())] if tree)
-        except Misread:
-            pass  # the reader will say where
-        loops += scanner.forest.loops
-    letters = {loop.text for loop in loops}
-    sources = [loop.parts[1] for loop in loops if loop.parts[1].kind != "group"]
-    names = [{tree.text for tree in subtrees(source) if tree.kind == "name"} - letters for source in sources]
-    sizes = set().union(*names) - given
-    if len(sizes) > 1:
-        raise InputError(
-            f"a claim for all n has one size, and this has {listing(sorted(sizes))}; give the others values"
+                (self.assumed if assumed or statement.assumed else self.stated).append(statement.tree)
+                self.given.update(tree.text for tree in [*statement.defines, *(statement.parameters or ())])
+        self.runs += scanner.forest.runs
+
+    def indexing(self) -> Indexing:
+        stated, assumed = (subtrees(Tree("group", "", 0, tuple(own))) for own in (self.stated, self.assumed))
+        loops = [tree for tree in (*stated, *assumed) if tree.kind == "loop"]
+        numbered = _numbered([*stated, *assumed])
+        free = list(self._free_loops(numbered, bool(loops)))
+        if not loops and not free:
+            return NO_INDICES
+        letters = {letter for loop in loops for letter in loop.text.split(",")}
+        sizes = self._sizes(loops, letters)
+        extents = self._extents(loops, letters, set(stated))
+        stems = {use.stem for loop in (*loops, *free) for use in uses_of(loop.text, loop.parts[0])}
+        unranged = [
+            loop for loop in (*loops, *free) if loop.parts[1].parts[1:] and loop.parts[1].parts[1].kind == "implied"
+        ]
+        if not sizes and set(stated).isdisjoint(unranged):  # an assumption is about the entries that occur
+            for stem in stems & numbered.keys():
+                extents[stem, 0].append(Extent(min(numbered[stem]), frozenset([("", max(numbered[stem]))])))
+        if unranged and not any(extent.lasts for own in extents.values() for extent in own):
+            sizes = sizes or {"n"}
+        size = min(sizes, default="")
+        self._refuse_vectors(stems, stated)
+        names = {tree.text for tree in (*stated, *assumed) if tree.kind == "name"}
+        return Indexing(
+            frozenset((letters | set(USUAL_INDICES)) - {COUNTER, size}),
+            size,
+            bool(size) and size not in self.given,
+            _hulls(extents, size),
+            frozenset(stems),
+            frozenset(map(name_key, names)),
+            max([number for stem in stems for number in numbered.get(stem, ())], default=0),
+            self._assumed_value(size),
         )
-    firsts = {_first(source) for source, own in zip(sources, names) if own}
-    implied = any(tree.kind == "implied" for source in sources for tree in subtrees(source))
-    ends = sizes or set().union(*names)
-    if implied and (
-        len(firsts - {None}) > 1 or len(ends) > 1 or (not ends and any(_first(s) is not None for s in sources))
-    ):
-        raise InputError("an index has no range, and the other ranges do not settle it; write it, as in i = 1 to n")
-    size = min(ends, default="n" if implied else "")
-    letters |= set("ijk") - {size} if letters else set()
-    return Indexing(
-        frozenset(letters - {COUNTER}), size, 0 if firsts - {None} == {0} else 1, bool(size) and size not in given
-    )
+
+    def _assumed_value(self, size: str) -> int | None:
+        for tree in self.assumed:
+            if tree.kind == "chain" and tree.text in (("=",), ("==",)) and shifted(tree.parts[0]) == (size, 0):
+                name, value = shifted(tree.parts[1]) or ("?", 0)
+                return None if name else value
+        return None
+
+    def _free_loops(self, numbered: dict[str, list[int]], has_loops: bool) -> Iterator[Tree]:
+        """What an assumption such as x_i >= 0 stands for. With no other sign of an index, x_i is a plain name."""
+        for tree in self.assumed:
+            for index in free_indices(tree):
+                is_plain = any(uses_of(index, own) for own in self.stated)
+                if has_loops or (not is_plain and any(use.stem in numbered for use in uses_of(index, tree))):
+                    yield Tree("loop", index, tree.at, (tree, implied_range(tree.at, Forest())))
+
+    def _sizes(self, loops: Sequence[Tree], letters: set[str]) -> set[str]:
+        sources = [loop.parts[1] for loop in loops if loop.parts[1].kind == "range" or loop.parts[1].text == "range"]
+        measured = {
+            part for source in sources for tree in subtrees(source) if tree.text == "len" for part in subtrees(tree)
+        }
+        names = {
+            tree.text for source in sources for tree in subtrees(source) if tree.kind == "name" and tree not in measured
+        }
+        sizes = names - letters - self.given
+        if len(sizes) > 1:
+            raise InputError(
+                f"a claim for all n has one size, and this has {listing(sorted(sizes))}; give the others values"
+            )
+        return sizes
+
+    def _extents(self, loops: Sequence[Tree], letters: set[str], stated: set[Tree]) -> dict[Place, list[Extent]]:
+        """An assumption may be about only some of the entries."""
+        extents: dict[Place, list[Extent]] = defaultdict(list)
+        for stem, least, largest in self.runs:
+            extents[name_key(stem), 0].append(Extent(least, frozenset([("", largest)])))
+        for loop in loops:
+            first, last = _ends(loop.parts[1])
+            if last is None or last[0] in letters:
+                continue
+            uses = uses_of(loop.text, loop.parts[0])
+            for place, shift in [(use[:2], use.shift) for use in uses] or [(ANY_STEM, 0)]:
+                extent = Extent(first + shift, frozenset([(last[0], last[1] + shift)]))
+                extents[place].append(extent if loop in stated else extent.filled())
+        return extents
+
+    def _refuse_vectors(self, stems: set[str], stated: Sequence[Tree]) -> None:
+        """Assumed of x, and used of x_i."""
+        beside = [tree for root in self.assumed if any(map(_is_indexed, subtrees(root))) for tree in subtrees(root)]
+        numbers = {tree.text for tree in (*stated, *beside) if tree.kind == "name"} | self.given
+        for tree in [tree for root in self.assumed for tree in subtrees(root) if tree.kind == "name"]:
+            if name_key(tree.text) in stems and tree.text not in numbers:
+                raise InputError(f"{tree.text} is a vector here; write the assumption for its entries, {tree.text}_i")
 
 
-def _first(source: Tree) -> int | None:
-    ends = source.parts[0].parts if source.kind == "call" else source.parts
-    if source.kind == "call" and len(ends) == 1:
-        return 0
-    return int(ends[0].text) if ends and ends[0].kind == "number" and ends[0].text in ("0", "1") else None
+def _is_indexed(tree: Tree) -> bool:
+    return bool(indices_in(tree)) or (tree.kind == "name" and bool(subscript_of(tree.text)))
+
+
+def _numbered(trees: Iterable[Tree]) -> dict[str, list[int]]:
+    """The numbers that occur with each stem, as in x3 and x[3]."""
+    found = defaultdict(list)
+    for tree in trees:
+        if tree.kind == "name" and (parts := number_in(tree.text)):
+            found[name_key(parts[0])].append(parts[1])
+        elif len(indices := indices_in(tree)) == 1 and (index := shifted(indices[0])) and not index[0]:
+            found[name_key(tree.text)].append(index[1])
+    return dict(found)
+
+
+def _ends(source: Tree) -> tuple[int, tuple[str, int] | None]:
+    """The first value of a range, which is 1 unless it is a number; and the last, if that is plain."""
+    if source.kind == "range":
+        first, last = map(shifted, source.parts)
+    elif source.kind == "call" and source.text == "range":
+        given = list(map(shifted, source.parts[0].parts))
+        first, stop = given[:2] if len(given) > 1 else (("", 0), given[0])
+        last = stop and (stop[0], stop[1] - 1)
+    else:
+        return 1, None
+    return first[1] if first and not first[0] else 1, last
+
+
+def _hulls(extents: dict[Place, list[Extent]], size: str) -> dict[Place, Extent]:
+    """A stem that occurs in no range has the extent of all the others; and with no others, 1 to n."""
+    every = [extent for own in extents.values() for extent in own]
+    sized = [extent for extent in every if any(name == size != "" for name, _ in extent.lasts)]
+    whole = hull(sized or ([Extent(1, frozenset([(size, 0)]))] if size else every))
+    return {place: hull(own) for place, own in extents.items()} | {ANY_STEM: whole.filled()}

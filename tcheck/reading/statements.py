@@ -1,18 +1,17 @@
 """Joins lines into statements, and tells definitions and assumptions from claims."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tcheck.common.errors import Misread
-from tcheck.reading.parser import Row
+from tcheck.reading.assignments import Assigns, assignment_in
+from tcheck.reading.cursor import Row
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.tokens import LINE_ENDS
 from tcheck.reading.trees import Tree
 
 _CONTINUING = ("times", "power", "relation", "define", "logic", "word")
-
-Assigns = Callable[[Row, bool], bool]  # is told whether the name has parameters
 
 
 class Statement(NamedTuple):
@@ -21,15 +20,16 @@ class Statement(NamedTuple):
     start: int
     end: int
     assumed: bool = False
-    defines: Tree | None = None
+    defines: tuple[Tree, ...] = ()  # the names
     parameters: tuple[Tree, ...] | None = None  # of a function
+    updates: bool = False  # whether the name must have a value already
 
 
 def statements(scanner: Scanner, expressions: bool, assigns: Assigns = lambda *_: False) -> Iterator[Statement]:
     """With `expressions`, a line needs no relation to stand alone. `assigns` tells an assignment from an equation."""
     row = None
     for line in scanner.lines():
-        if row and _continues(line, row, scanner.text, expressions):
+        if row and row.tokens[-1].text != ";" and _continues(line, row, scanner.text, expressions):
             row.extend(line)
             continue
         if row:
@@ -42,7 +42,7 @@ def statements(scanner: Scanner, expressions: bool, assigns: Assigns = lambda *_
 def _continues(line: Row, above: Row, text: str, expressions: bool) -> bool:
     first, start = line.tokens[0], line.places[0]
     if first.kind != "sign":
-        return first.kind in _CONTINUING and first.text not in ("for", "if")
+        return first.kind in _CONTINUING and first.text not in ("for", "all", "some", "if")
     spaced = text[start + 1 : start + 2] == " "
     if any(token.kind == "relation" for token in line.tokens):
         if first.text == "+" or line.aligned or _column(text, start) > _column(text, above.places[0]) + 1:
@@ -67,23 +67,17 @@ def _statement(row: Row, scanner: Scanner, assigns: Assigns) -> Statement:
     words = words_between(scanner.text, start, row.end)
     if len(row.tokens) > 1 and row.last in ("stop", "comma"):
         row.tokens.pop()  # the punctuation of the sentence that the formula stood in
-    kinds = [token.kind for token in row.tokens[:3]]
-    if kinds[0] == "assume":
+    if row.tokens[0].kind == "assume":
         return Statement(scanner.parser.statement(row, 1), words, start, row.end, assumed=True)
-    named = kinds[:2] == ["name", "group"] and all(part.kind == "name" for part in row.tokens[1].parts)
-    sign = row.tokens[1 + named : 2 + named]
-    if kinds[0] == "name" and sign and (sign[0].kind == "define" or (sign[0].text == "=" and assigns(row, named))):
-        parameters = row.tokens[1].parts if named else None
-        return Statement(
-            scanner.parser.statement(row, 2 + named), words, start, row.end, False, row.tokens[0], parameters
-        )
+    if found := assignment_in(row, scanner.parser, assigns):
+        return Statement(found.value, words, start, row.end, False, found.names, found.parameters, found.updates)
     return Statement(scanner.parser.statement(row, 0), words, start, row.end)
 
 
 def words_between(text: str, start: int, end: int) -> str:
     """The lines that hold a statement, as one line. A row of a LaTeX environment counts as a line."""
     window = max(0, start - 200)  # only layout stands before a statement on its line
-    before = re.split(rf"[{LINE_ENDS}]|\\\\", text[window:start])[-1]
-    after = re.split(rf"[{LINE_ENDS}]|\\\\", text[end : end + 200])[0]
+    before = re.split(rf"[{LINE_ENDS}]|\\\\|(?<!\\);", text[window:start])[-1]
+    after = re.split(rf"[{LINE_ENDS}]|\\\\", text[end : end + 200])[0] * (text[end - 1] != ";")
     lines = before + text[start:end] + after
     return " ".join(re.sub(rf'(Symbol\("(?:[^"\\]|\\.)*"\))|#[^{LINE_ENDS}]*|\ufeff|\\$', r"\1", lines).split())

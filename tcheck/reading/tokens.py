@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 from tcheck.common.errors import Misread
 from tcheck.common.numbers import DECIMAL
@@ -15,22 +16,30 @@ _SPELLINGS = {
     "times": {"*": r"* · ⋅ × ∗ ∙ \cdot \times \ast", "/": r"/ ÷ ∕ ⁄ \div"},
     "power": {"^": "^", "**": "**"},
     "relation": {
-        "==": "==",
+        "==": "== ===",
         "=": "= ＝",
         "<=": r"<= ≤ ⩽ ≦ \le \leq \leqq \leqslant",
         ">=": r">= ≥ ⩾ ≧ \ge \geq \geqq \geqslant",
         "<": r"< \lt",
         ">": r"> \gt",
-        "!=": r"!= ≠ <> \ne \neq",
+        "!=": r"!= !== ≠ <> \ne \neq \not=",
     },
     "logic": {
-        "and": r"∧ \land \wedge",
-        "or": r"∨ \lor \vee",
+        "and": "∧ \\land \\wedge /\\",
+        "or": r"∨ \lor \vee \/",
         "implies": r"-> => ==> → ⇒ ⟹ \implies \Rightarrow \Longrightarrow \to \rightarrow",
         "iff": r"<=> <==> <-> ↔ ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow",
     },
     "not": {"not": r"¬ \neg \lnot", "!": "!"},
-    "word": {"?": "?", ":": r": \colon", "for": r"∀ \forall", "in": r"∈ \in"},
+    "word": {
+        "?": "?",
+        ":": r": \colon \mid",
+        "all": r"∀ \forall",
+        "some": r"∃ \exists",
+        "in": r"∈ \in",
+        "not in": r"∉ \notin",
+    },
+    "update": {"+": "+=", "-": "-=", "*": "*=", "/": "/="},
     "ampersand": {"&": "&", "&&": "&&"},
     "tilde": {"~": "~"},
     "dollar": {"$": "$ $$"},
@@ -40,7 +49,7 @@ _SPELLINGS = {
     "comma": {",": ", ，"},
     "define": {":=": r":= ≔ \coloneqq \coloneq"},
     "dots": {"...": r"... .. … ⋯ \dots \ldots \cdots \dotsc \dotsb"},
-    "stop": {".": ". ;"},
+    "stop": {".": ".", ";": ";"},
     "frac": {"": r"\frac \tfrac \dfrac \nicefrac"},
     "name": {"inf": r"∞ \infty"},
     "space": {
@@ -60,7 +69,8 @@ _ADVICE = {
     "=<": "write <=",
     r"\sum ∑": "a sum needs its index, as in \\sum_{i=1}^n x_i",
     r"\prod ∏": "a product of variables is not piecewise linear",
-    r"\exists ∃": "a claim is for all values; write any(... for i in 1:n) for some index",
+    r"≡ \equiv": "this may join numbers or conditions; write == or iff",
+    r"\bar \overline": "this may be a mean, a bound or a name; write it out, as in mean(x[i] for i in 1:n)",
     "² ³": "a power of a variable is not piecewise linear",
     r"⊕ ⊗ ⊙ \oplus \otimes \odot": "tropical signs have two conventions; write max, min and +",
     "⁻ ^{-}": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
@@ -77,7 +87,7 @@ _ADVICE = {
 }
 
 _COMMAND_WORDS = "|".join([*GREEK.values(), "varepsilon|varphi|vartheta|max|min|relu|ReLU|abs"])
-_FONT = r"\\(?:mathrm|mathit|textrm|textit|text|operatorname\*?)"
+_FONT = r"\\(?:mathrm|mathit|textrm|textit|text|mbox|operatorname\*?)"
 _LENGTH = r"\s*[-+]?[0-9.]+\s*(?:em|ex|pt|mm|cm|in|mu|bp|pc)\s*"
 _ENVIRONMENT = r"\{(?:align|aligned|equation|gather|gathered|multline|split|eqnarray|displaymath|math)\*?\}"
 _COLUMNS = r"\{(?:array|alignat|alignedat)\*?\}"
@@ -88,31 +98,43 @@ _LIMITS = rf"(?:\\(?:no)?limits)?\s*_\s*(?:{_SCRIPT}|[a-z])(?:\s*\^\s*(?:{_SCRIP
 # Without a backslash, max_i and sum_{low} are plain names unless an operand or a bound follows.
 _INDEX_FOLLOWS = r"(?=_\{[^{}]*[=<≤∈\\]|_[ijk](?:\(|[ ]+\|\S|[ ]+\w+(?:_|\[)))"
 _PERCENT = r"\\?%(?=[ ]*(?:[*/),=<>+;]|-[ \d]*[ .%A-Z(]|\\[a-z]|\n|\Z))"
+_REAL_TYPE = r"(?:float|(?:torch\.)?Tensor|np\.ndarray)\b"
+_USUAL_IMPORT = (  # any other could give a name another meaning
+    r"import (?:math|torch|(?:numpy|cvxpy|sympy|tensorflow|jax)(?: as (?:np|cp|sp|tf))?|jax\.numpy as jnp"
+    r"|torch\.nn\.functional as F)[ ]*(?=\n)"
+)
 _BLANK = rf"[^\S{LINE_ENDS}]*+"
 
 # Each alternative is named after what `classified` does with it.
 PLAIN = re.compile(
     rf"{_BLANK}(?:(?P<symbol>Symbol\(\"(?:[^\"\\\n]|\\.)*\"\))"
-    rf"|(?P<big>(?:∑|(?:sum|max|min|Σ){_INDEX_FOLLOWS}){_LIMITS})"
+    rf"|(?P<big>(?:sum|max|min|Σ){_INDEX_FOLLOWS}{_LIMITS}|∑(?:{_LIMITS}|[ᵢⱼₖ])?)"
+    r"|(?P<set>[ℝℤℕℚ])|(?P<mask>𝟙_?(?=[\[({]))|(?P<infinity>float\(['\"]\+?inf(?:inity)?['\"]\))"
+    r"|(?P<iff>if and only if\b)|(?P<method>(?<=[)\]])\.[a-z]\w*(?=\())"
+    rf"|(?P<comment>(?:#|{_USUAL_IMPORT}|(?<=;)[ ]*//|(?:(?<=; )|(?<![^\n]))//)[^{LINE_ENDS}]*)"
+    rf"|(?P<hint>:[ ]*{_REAL_TYPE}(?=[ ]*[,)=])|->[ ]*{_REAL_TYPE}(?=[ ]*:))"
     r"|(?P<cell>\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+(?![^$]*\$(?![A-Z0-9])))"
     rf"|(?P<name>_*{WORD}(?:(?:\.|::){WORD})*{MARKS})"
     rf"|(?P<percent>[0-9]+(?:\.[0-9]+)?{_PERCENT})"
-    r"|(?P<subscript>_(?=\{))|(?P<returns>:\s*return\b)"
+    r"|(?P<subscript>_(?=\{))|(?P<returns>[:{]\s*return\b)"
     rf"|(?P<number>[1-9][0-9]{{0,2}}(?:_[0-9]{{3}})+(?![0-9])|{DECIMAL}|[{FRACTIONS}])"
     r"|(?P<positive>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])"
-    rf"|(?P<newline>[{LINE_ENDS}])|(?P<comment>#[^{LINE_ENDS}]*)|(?P<latex>\\|\{{\\rm[ ])"
-    r"|(?P<listed>\.\.\.?|\*\*|<==?>|<->|==>|->|[=<>:!~]=|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}|\S))"
+    rf"|(?P<newline>[{LINE_ENDS}])|(?P<latex>\\|\{{\\rm[ ])"
+    r"|(?P<listed>\.\.\.?|\*\*|<==?>|<->|==>|->|[=!]==|[-+*/=<>:!~]=|/\\(?=\s)|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}|\S))"
 )
 _LATEX = (
-    rf"(?P<big>\\(?:sum|max|min)(?!_\{{\w\w+\}}|_\{{[0-9]\}}){_LIMITS})|(?P<cases>\\(?:begin|end)\{{d?cases\}})"
-    r"|(?P<otherwise>\\text\{\s*(?:otherwise|else)[.,;]\s*\})"
-    r"|(?P<every>\\text\{\s*for (?:all|each|every)\s*\})"
+    rf"(?P<big>\\(?:sum|max|min|sup|inf)(?!_\{{\w\w+\}}|_\{{[0-9]\}}){_LIMITS}|\\sum(?![a-zA-Z_^]))"
+    rf"|(?P<cases>\\(?:begin|end)\{{d?cases\}}|\\left\\\{{\s*\\begin\{{array\}}\{{[lcr]{{2}}\}}|\\end\{{array\}}\s*\\right\.)"
+    rf"|(?P<otherwise>{_FONT}\{{\s*(?:otherwise|else)[.,;]\s*\}})"
+    rf"|(?P<every>{_FONT}\{{\s*for (?:all|each|every|any)\s*\}})|(?P<some>{_FONT}\{{\s*for some\s*\}})"
+    rf"|(?P<iff>{_FONT}\{{\s*if and only if\s*\}})|(?P<set>\\mathbb\s*\{{?[RZNQ]\}}?(?![_^]))"
+    r"|(?P<mask>\\math(?:bbm?|bf|ds)\{[1I]\}_?(?=[\[({]|\\\{))"
     rf"|(?P<name>(?:{_STEM}){MARKS})|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
     rf"|(?P<sized>\\(?:left|right|[bB]igg?[lr]?)[ ]*(?:{_DELIMITER}))"
     rf"|(?P<begin>\\begin(?:{_ENVIRONMENT}|{_COLUMNS}\s*\{{[lcr|0-9 ]*\}}))"
     rf"|(?P<end>\\end(?:{_ENVIRONMENT}|{_COLUMNS}))"
     rf"|(?P<label>\\(?:label|tag)\*?\{{[^{{}}]*\}}|\\hspace\*?\{{{_LENGTH}\}})"
-    r"|(?P<blank>\\(?:\s|$))|(?P<listed>\\[a-zA-Z]+|\\?.)"
+    r"|(?P<blank>\\(?:\s|$))|(?P<listed>\\not=|\\[a-zA-Z]+|\\?.)"
 )
 # Without braces, \frac takes one character or one command.
 _FRAC_ARGUMENT = rf"\s*(?:(?P<name>{LETTER}|\\(?:{_COMMAND_WORDS})(?![a-zA-Z]))|(?P<number>[0-9])|(?P<listed>\S))"
@@ -141,7 +163,19 @@ def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
         case "otherwise":
             return "name", alternative
         case "every":
-            return "word", "for"
+            return "word", "all"
+        case "some":
+            return "word", alternative
+        case "iff":
+            return "logic", alternative
+        case "set":
+            return "set", unicodedata.normalize("NFKC", spelling).rstrip("}")[-1]
+        case "mask":
+            return "name", "Boole"
+        case "infinity":
+            return "name", "inf"
+        case "hint":
+            return "space", "thin"
         case "cases":
             return ("open" if "begin" in spelling else "close"), "cases"
         case "symbol":

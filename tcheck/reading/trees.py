@@ -25,7 +25,7 @@ class Forest:
     def __init__(self) -> None:
         self._built: dict[tuple[str, Any, tuple[Tree, ...]], Tree] = {}
         self._size = 0
-        self.loops: list[Tree] = []  # each has its index as its text; and a body, a range and perhaps a filter
+        self.runs: list[tuple[str, int, int]] = []  # the stem, the least and the largest number of x1, ..., x5
 
     def tree(self, kind: str, text: Any, at: int, parts: tuple[Tree, ...] = ()) -> Tree:
         key = kind, text, parts
@@ -37,8 +37,8 @@ class Forest:
         return found
 
     def loop(self, index: str, at: int, *parts: Tree) -> Tree:
-        self.loops.append(self.tree("loop", index, at, parts))
-        return self.loops[-1]
+        """The parts are a body, a range, and any filters."""
+        return self.tree("loop", index, at, parts)
 
     def reserve(self, names: int, at: int) -> None:
         """Called before dots are written out."""

@@ -36,6 +36,14 @@ class Each(NamedTuple):
     """An item for each of n rows."""
 
     item: Any
+    without: str = ""  # "first" or "last", if that row is left out
+
+
+class Filtered(NamedTuple):
+    """An item that counts only where a condition on the variables holds."""
+
+    item: Any
+    condition: Conjunction
 
 
 class NotByRows(Exception):
@@ -46,7 +54,7 @@ class RowIndex:
     """An index that runs over all n rows."""
 
 
-Meant = Value | NoBound | Conjunction | Listed | Each | RowIndex
+Meant = Value | NoBound | Conjunction | Listed | Each | Filtered | RowIndex
 
 
 def real(value: Meant) -> Value:
@@ -62,7 +70,16 @@ def real(value: Meant) -> Value:
         raise InputError("a relation stands where a number is wanted; give it a line of its own")
     if isinstance(value, Each | RowIndex):
         raise NotByRows
+    if isinstance(value, Filtered):
+        raise InputError("only sum, all and any take a filter that looks at variables; write `a if c else b`")
     raise InputError("a comma only separates a function's arguments, as in max(x, y, z); write decimals with a point")
+
+
+def items_of(listed: Meant) -> list[Meant]:
+    """Of a list whose length is known."""
+    if not isinstance(listed, Listed):
+        raise InputError("a list is wanted here, such as [a, b, c]")
+    return [real(item) if isinstance(item, Each | Filtered) else item for item in listed.items]
 
 
 def spread(values: Iterable[Meant]) -> tuple[Any, ...]:

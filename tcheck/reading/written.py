@@ -41,8 +41,10 @@ class ForAllSizes(NamedTuple):
     """A claim for every n >= 1."""
 
     size: str  # the name of n
+    least: int  # a smaller n lacks an entry that the claim names
     at: Callable[[int], Written]
     whole: Written | None  # with aggregates, if each of its terms is about one row
+    spare_rows: int  # how many more rows there are than n
 
 
 def squeezed(words: str) -> str:

@@ -9,15 +9,17 @@ from operator import itemgetter
 
 from tcheck.candidates import Induction, Objection
 from tcheck.common.clock import Clock
-from tcheck.core.induction import aggregates_in, obligations
+from tcheck.core.induction import aggregates_in, obligations, unrolled
 from tcheck.core.steps import Proof
 from tcheck.core.terms import (
     AGGREGATES,
     COMPARE,
     Claim,
+    Point,
     Rational,
     Relation,
     Term,
+    absolute,
     evaluate,
     in_order,
     linear,
@@ -32,17 +34,22 @@ from tcheck.search.linear_algebra import echelon
 SAMPLES = 400
 SHORTENING_EFFORT = 100_000  # ticks
 MOST_COMBINED = 9  # aggregates, for guesses with three of them
-_FOLDS = {"sum": sum, "max": max, "min": min, "first": itemgetter(0)}
+_FOLDS = {"sum": sum, "max": max, "min": min, "first": itemgetter(0), "last": itemgetter(-1)}
 
 Weighted = frozenset[tuple[int, Term]]
 Sample = dict[Term, Rational]
 
 
-def induction_for(claim: Claim, clock: Clock) -> Induction | None:
+def induction_for(claim: Claim, rows: int, clock: Clock) -> Induction | None:
+    """The assumptions should hold somewhere for that many rows."""
+    never = Relation(number(0), ">", number(0))
+    witness = proof_or_point(Claim((never,), unrolled(claim, rows).assumptions), clock)
+    if not isinstance(witness, Objection):
+        return None
     search = _Search(claim, clock)
     for guesses in search.guesses():
         if (kept := search.inductive(guesses)) and search.suffices(kept):
-            return search.proved(search.fewest(kept))
+            return search.proved(search.fewest(kept), rows, witness.point)
     return None
 
 
@@ -89,14 +96,19 @@ class _Search:
         claimed = list(map(_condition, self.claim.relations))
         found = [*claimed, *[Term("implies", (_all(self.others), own)) for own in claimed if self.others]]
         yield found
+        found += [Term("implies", pair) for pair in product(self._halves(), claimed)]
         formulas = [guess for guess in found if guess.kind not in COMPARE]  # slow to decide, so they come last
         found = [guess for guess in found if guess.kind in COMPARE]
+        found += list(self._weakened(found))
         outer = in_order(self.claim.sides(), self.aggregates)
         found += [term for term in outer if term.kind in COMPARE] + self._equations()
-        parts = [*self.aggregates, *{term.name: term for term in outer if term.kind == "variable"}.values()]
+        parts = [
+            *self.aggregates,
+            *{term.name: term for term in in_order(self.claim.sides()) if term.kind == "variable"}.values(),
+        ]
         for size in (1, 2, 3) if len(self.aggregates) <= MOST_COMBINED else (1, 2):
             known = self._consequences()
-            pool = combinations(parts if size < 3 else self.aggregates, size)
+            pool = combinations(parts if size < 3 or len(parts) <= MOST_COMBINED else self.aggregates, size)
             for chosen, weights in product(pool, product((1, -1), repeat=size)):
                 weighted = frozenset(zip(weights, chosen))
                 if chosen[0] in self.aggregates and weighted not in known:
@@ -108,6 +120,21 @@ class _Search:
             yield found
         if formulas:
             yield [*formulas, *self._kept]
+
+    def _weakened(self, claimed: Sequence[Term]) -> Iterator[Term]:
+        """The claim about the stand-ins; and with room for as much as an assumed equation is missed by."""
+        if self.stand_ins:
+            kept = {term: term for term in self.aggregates}
+            yield from replaced(claimed, kept | {term: variable(name) for term, name in self.stand_ins.items()})
+        gaps = [linear([(1, other.args[0]), (-1, other.args[1])]) for other in self.others if other.kind == "=="]
+        for own, gap, share in product(claimed, gaps, (Fraction(1, 2), Fraction(1))):
+            if own.kind != "==":
+                room = share if "<" in own.kind else -share
+                yield Term(own.kind, (own.args[0], linear([(1, own.args[1]), (room, absolute(gap))])))
+
+    def _halves(self) -> list[Term]:
+        """Each assumed equation, as two inequalities."""
+        return [Term(sign, other.args) for other in self.others if other.kind == "==" for sign in ("<=", ">=")]
 
     def inductive(self, guesses: list[Term]) -> list[Term]:
         """The most of them that hold for one row, and that one more row keeps."""
@@ -147,13 +174,13 @@ class _Search:
         _, step, last = self._stages(guesses)
         return all(isinstance(proof_or_point(finite, self.clock), Proof) for finite in (last, step))
 
-    def proved(self, guesses: list[Term]) -> Induction | None:
+    def proved(self, guesses: list[Term], rows: int, witness: Point) -> Induction | None:
         invariant = tuple(map(_relation, guesses))
         if self.premises:
             invariant = (Relation.stating(Term("implies", (_all(self.premises), _all(guesses)))),)
         found = [proof_or_point(finite, self.clock) for finite in obligations(self.claim, invariant, self.stand_ins)]
         proofs = [proof for proof in found if isinstance(proof, Proof)]
-        return Induction(invariant, self.stand_ins, proofs) if len(proofs) == len(found) else None
+        return Induction(invariant, self.stand_ins, proofs, rows, witness) if len(proofs) == len(found) else None
 
     def _stages(self, guesses: list[Term]) -> list[Claim]:
         """The three claims with the premises assumed, which is quicker to decide than an implication."""
@@ -181,7 +208,9 @@ class _Search:
             yield sample
 
     def _values(self, terms: Sequence[Term], sample: Sample) -> list[Rational]:
-        return evaluate(replaced(terms, {term: number(value) for term, value in sample.items()}), {})
+        point = {term.name: value for term, value in sample.items() if term.kind == "variable"}
+        point |= {name: sample.get(term, 0) for term, name in self.stand_ins.items()}
+        return evaluate(replaced(terms, {term: number(value) for term, value in sample.items()}), point)
 
     def _equations(self) -> list[Term]:
         """Linear ones between the aggregates, which hold at all samples."""

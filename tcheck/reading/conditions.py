@@ -1,0 +1,104 @@
+"""Shorthands in relations: `x in [0, 1]`, `0 < a, b, c < 1`, and `m == a > b ? a : b`."""
+
+from collections.abc import Sequence
+
+from tcheck.common.errors import Misread
+from tcheck.reading.trees import Forest, Tree
+
+_INTERVALS = {"[": ("<=", "<="), "(": ("<", "<"), "[)": ("<=", "<"), "(]": ("<", "<=")}
+STATEMENTS = frozenset(["chain", "logic", "not", "member"])  # the kinds of tree that are true or false
+_BARE = frozenset(["name", "symbol", "entry", "call", "bars"])
+
+
+def is_interval(source: Tree) -> bool:
+    return source.kind == "group" and source.text in _INTERVALS and len(source.parts) == 2
+
+
+def membership(element: Tree, source: Tree, forest: Forest) -> Tree:
+    """Two numbers in round or square brackets are an interval, and any other list is a set."""
+    return forest.tree("member", "", source.at, (element, _conditions_on(element, source, forest), source))
+
+
+def _conditions_on(element: Tree, source: Tree, forest: Forest) -> Tree:
+    at = source.at
+    if is_interval(source):
+        return forest.tree("chain", _INTERVALS[source.text], at, (source.parts[0], element, source.parts[1]))
+    if source.kind == "group":
+        options = tuple([forest.tree("chain", ("==",), at, (element, option)) for option in source.parts])
+        return forest.tree("gather", "or", at, options)
+    if source.kind == "set" and source.text == "R":
+        return forest.tree("name", "True", at)
+    if source.kind == "set":
+        raise Misread(at, "variables range over the reals, and not over the integers or any other such set")
+    raise Misread(at, "write an interval or a list here, as in x in [0, 1]")
+
+
+def shared(items: Sequence[Tree], forest: Forest) -> list[Tree]:
+    """Names in a list share the bounds that stand around it."""
+    if not any(item.kind in ("chain", "member") for item in items):
+        return list(items)
+    done: list[Tree] = []
+    bare: list[Tree] = []
+    for item in [*items, None]:
+        if item and item.kind in _BARE:
+            bare.append(item)
+            continue
+        below = done[-1] if done and _opens_a_list(done[-1], item) else None
+        if below and item and not bare and _may_be_shared(below, item):
+            reason = "this has two readings: one bound for each name, or both for both; write `and`, or two chains"
+            raise Misread(item.at, reason)
+        if below:
+            done += [forest.tree("chain", below.text, below.at, (*below.parts[:-1], name)) for name in bare]
+        if item and bare and item.kind in ("chain", "member"):
+            done += [_about(name, item, forest) for name in [*(below.parts[-1:] if below else ()), *bare]]
+            if below:
+                done.append(forest.tree("chain", below.text, below.at, (*below.parts[:-1], item.parts[0])))
+        elif not below:
+            done += bare
+        done += [item] if item else []
+        bare = []
+    return done
+
+
+def _about(name: Tree, relation: Tree, forest: Forest) -> Tree:
+    if relation.kind == "member":
+        return membership(name, relation.parts[2], forest)
+    if relation.parts[0].kind not in _BARE:
+        raise Misread(name.at, "this stands alone between two commas; give it a relation")
+    return forest.tree("chain", relation.text, relation.at, (name, *relation.parts[1:]))
+
+
+def _opens_a_list(chain: Tree, following: Tree | None) -> bool:
+    """As `0 <= a` does, before `b <= 1`."""
+    if chain.kind != "chain" or len(chain.parts) != 2 or chain.parts[1].kind not in _BARE:
+        return False
+    return following is None or (following.kind == "chain" and following.text[0][0] == chain.text[0][0] != "=")
+
+
+def _may_be_shared(below: Tree, above: Tree) -> bool:
+    low, one, other = *below.parts, above.parts[0]
+    return low.kind in ("number", "minus") and len(above.parts) == 2 and other.kind == "name" and other is not one
+
+
+def as_a_relation(tree: Tree) -> Tree:
+    """A claim whose conditional has swallowed its relation, with the relation outside. It has no other reading."""
+    if tree.kind != "choice":
+        return tree
+    parts, last = list(tree.parts), len(tree.parts) - 1
+    stating = [place for place in (*range(1, last, 2), last) if _is_statement(parts[place])]
+    (place,) = stating if len(stating) == 1 else (0,)
+    chain = parts[place]
+    if chain.kind != "chain" or len(stating) > 1 or place not in (0, 1, last):
+        return tree
+    if place == last:
+        parts[place] = chain.parts[0]
+        return Tree("chain", chain.text, chain.at, (Tree("choice", "", tree.at, tuple(parts)), *chain.parts[1:]))
+    parts[place] = Tree("chain", chain.text[1:], chain.at, chain.parts[1:]) if chain.text[1:] else chain.parts[1]
+    if _is_statement(parts[place]) == bool(place) or (chain.text[1:] and chain.text[0] not in ("=", "==")):
+        return tree
+    return Tree("chain", chain.text[:1], chain.at, (chain.parts[0], Tree("choice", "", tree.at, tuple(parts))))
+
+
+def _is_statement(tree: Tree) -> bool:
+    inner = tree.parts[0] if tree.kind == "group" and len(tree.parts) == 1 else tree
+    return inner.kind in STATEMENTS or (inner.kind == "name" and inner.text.lower() in ("true", "false"))

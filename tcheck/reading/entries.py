@@ -1,0 +1,99 @@
+"""What a name means that holds an index: x_i, a_{ij} and xn are entries, and nM and ix_i are products."""
+
+import re
+
+from tcheck.common.errors import InputError
+from tcheck.core.terms import Term
+from tcheck.reading.frames import Evaluating, Frame, FreeIndex
+from tcheck.reading.gathering import product
+from tcheck.reading.names import name_key
+from tcheck.reading.subscripts import SHORT_WORDS, letters_of, number_in, subscript_of
+from tcheck.reading.values import Listed, Meant, items_of, real
+
+_COUNTING = frozenset("ijklmn")  # parameters that are indices where they are subscripts
+
+
+def indexed(meaning: Evaluating, name: str, frame: Frame) -> Meant | None:
+    """None for a plain name."""
+    indexing = meaning.rows.indexing
+    if len(name) < 2:
+        return None
+    if (found := _as_product(meaning, name, frame)) is not None:
+        return found
+    if len(name) == 2 and name not in SHORT_WORDS:
+        if name[1] == indexing.size and name_key(name[0]) in indexing.stems:
+            return entry(meaning, name[0], [_value(meaning, name, name[1], frame)], frame)
+        if name[1] in indexing.letters and name[1] in frame.bound:
+            raise InputError(f"{name} may be one name, an entry or a product; write {name[0]}_{name[1]}, or use *")
+    if any(letter in indexing.letters and letter in frame.bound for letter in re.findall("[0-9]([a-z])", name)):
+        raise _unclear(name, name[0])
+    if parts := subscript_of(name):
+        return _as_entry(meaning, name, *parts, frame)
+    if numbered := number_in(name):
+        _refuse_lists(meaning, name, numbered[0], frame)
+    return None
+
+
+def _as_product(meaning: Evaluating, name: str, frame: Frame) -> Meant | None:
+    indexing, head, rest = meaning.rows.indexing, name[0], name[1:]
+    if name in SHORT_WORDS or (head != indexing.size and not (head in indexing.letters and head in frame.bound)):
+        return None
+    stem = (subscript_of(rest) or (rest,))[0]
+    is_known = name_key(rest) in indexing.names or name_key(stem) in indexing.stems
+    if len(stem) > 1 or not stem.isalpha() or not (is_known or head in frame.bound):
+        return None
+    factors = [meaning.number(meaning.named(part, frame)) for part in (head, rest)]
+    return product(factors[0], factors[1], meaning.rows)
+
+
+def _as_entry(meaning: Evaluating, name: str, stem: str, written: list[str], frame: Frame) -> Meant | None:
+    indexing = meaning.rows.indexing
+    bound = {index for index in frame.bound if index in indexing.letters or index in _COUNTING}
+    indices = bound | indexing.letters | {indexing.size}
+    marks = [part for mark in written for part in letters_of(mark, indices)]
+    words = [mark for mark in marks if mark not in indices and not mark.isdigit()]
+    hidden = [word for word in words if len(word) == 2 and word not in SHORT_WORDS and not bound.isdisjoint(word)]
+    has_factor = any(mark[:1].isdigit() and not bound.isdisjoint(mark) for mark in written)
+    if hidden or has_factor or (words and not bound.isdisjoint(marks)) or not frame.bound.keys().isdisjoint(words):
+        raise _unclear(name, stem)
+    if words or (indices.isdisjoint(marks) and not (indexing.letters and "'" in stem)):
+        return None
+    _refuse_lists(meaning, name, stem, frame)
+    return entry(meaning, stem, [_value(meaning, name, mark, frame) for mark in marks], frame)
+
+
+def _unclear(name: str, stem: str) -> InputError:
+    return InputError(f"the subscript of {name} has more than one reading; write its indices as in {stem}[2*i, j]")
+
+
+def _value(meaning: Evaluating, name: str, mark: str, frame: Frame) -> Meant:
+    if mark.isdigit():
+        return int(mark)
+    value = frame.bound.get(mark, meaning.scope.definitions.get(mark))
+    if value is None:
+        raise FreeIndex(name, mark)
+    return value
+
+
+def _refuse_lists(meaning: Evaluating, name: str, stem: str, frame: Frame) -> None:
+    if isinstance(frame.bound.get(name_key(stem), meaning.scope.definitions.get(name_key(stem))), Listed):
+        raise InputError(f"{name} may count the list {stem} from 0 or from 1; write {stem}[0] for its first entry")
+
+
+def entry(meaning: Evaluating, stem: str, indices: list[Meant], frame: Frame) -> Meant:
+    """Of a list, or of a vector. A parameter stands for the vector whose name it was given."""
+    listed = frame.bound.get(name_key(stem), meaning.scope.definitions.get(name_key(stem)))
+    if isinstance(listed, Term) and listed.kind == "variable" and name_key(stem) in frame.bound:
+        return meaning.rows.entry(listed.name, indices)
+    return meaning.rows.entry(stem, indices, frame.bound) if listed is None else item_of(listed, indices)
+
+
+def item_of(listed: Meant, indices: list[Meant]) -> Meant:
+    for index in map(real, indices):
+        if not isinstance(listed, Listed):
+            raise InputError("this is one number, and takes no index; for a product, write *")
+        items = items_of(listed)
+        if isinstance(index, Term) or index not in range(-len(items), len(items)):
+            raise InputError(f"the index must be a whole number from 0 to {len(items) - 1}")
+        listed = items[int(index)]
+    return listed

@@ -1,0 +1,156 @@
+"""The grammar of `for`, `for all` and `exists`, before a body or after it."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from tcheck.common.errors import Misread
+from tcheck.reading.conditions import is_interval, membership
+from tcheck.reading.cursor import CHOICE, IFF, SUM, Cursor
+from tcheck.reading.limits import between, implied_range, range_in
+from tcheck.reading.subscripts import free_indices, occurs_in, uses_of
+from tcheck.reading.trees import Forest, Tree
+
+QUANTIFIERS = ("for", "all", "some")
+_AFTER_A_NAME = frozenset(["comma", "word", "stop", "end", "logic"])
+
+
+class Clause(NamedTuple):
+    word: str  # "for" only in a comprehension
+    at: int
+    names: Sequence[Tree]
+    source: Tree | None = None
+    bounds: Tree | None = None  # a chain, such as 1 <= i < j <= n
+    wanted: Sequence[Tree] = ()  # a filter
+
+
+def before(cursor: Cursor) -> Tree:
+    clauses = _clauses(cursor, leading=True)
+    _ = cursor.takes(":") or cursor.skips("comma") or cursor.skips("stop")
+    return _nested(clauses, cursor.expression(CHOICE), cursor.forest)
+
+
+def after(cursor: Cursor, body: Tree) -> Tree:
+    """In `a iff b for all i`, the clause is about b if a does not use i."""
+    clauses = _clauses(cursor, leading=False) or [_clause(cursor, "all" if not cursor.row.opener else "for", False)]
+    names = [name.text for clause in clauses for name in clause.names]
+    if body.kind == "logic" and body.text in (("iff",), ("implies",)) and names:
+        left, right = body.parts
+        if all(uses_of(name, right) and not occurs_in(name, left) for name in names):
+            return cursor.forest.tree("logic", body.text, body.at, (left, _nested(clauses, right, cursor.forest)))
+    return _nested(clauses, body, cursor.forest)
+
+
+def clause_follows(cursor: Cursor, items: Sequence[Tree]) -> bool:
+    """With no word, as in `x_i >= 0, i = 1, ..., n` and in a set's `x_i : i <= n`."""
+    if cursor.row.opener not in ("", r"\{"):
+        return False
+    ahead = takewhile(lambda token: token.kind not in ("comma", "end"), map(cursor.ahead, range(6)))
+    letters = {token.text for token in ahead if token.kind == "name" and len(token.text) == 1}
+    has_range = cursor.ahead(1).kind in ("relation", "word")
+    return has_range and bool(letters) and not letters.isdisjoint(free_indices(items[-1]))
+
+
+def _clauses(cursor: Cursor, leading: bool) -> list[Clause]:
+    clauses = []
+    while cursor.is_at(*QUANTIFIERS):
+        word = cursor.advance().text
+        clauses.append(_clause(cursor, "all" if word == "for" and not cursor.row.opener else word, leading))
+    return clauses
+
+
+def _clause(cursor: Cursor, word: str, leading: bool) -> Clause:
+    clause = Clause(word, cursor.place(), _names(cursor, leading))
+    if cursor.takes("in") or (cursor.next.text == "=" and clause.names and cursor.advance()):
+        clause = clause._replace(source=_source(cursor))
+    elif cursor.next.kind == "relation" or not clause.names:
+        sides, signs = [*clause.names[-1:]] or [cursor.expression(SUM)], []
+        while cursor.next.kind == "relation":
+            signs.append(cursor.advance().text)
+            sides.append(cursor.expression(SUM))
+        if not signs:
+            raise Misread(clause.at, "the name of an index should come here, as in x[i] for i in 1:n")
+        clause = clause._replace(bounds=cursor.forest.tree("chain", tuple(signs), clause.at, tuple(sides)))
+    return clause._replace(wanted=[cursor.expression(IFF)]) if not leading and cursor.takes("if") else clause
+
+
+def _names(cursor: Cursor, leading: bool) -> list[Tree]:
+    """In a leading clause with no colon, the last comma is the one before the body."""
+    names = [cursor.advance()] if cursor.next.kind == "name" else []
+    closed = not leading or any(token.text == ":" for token in cursor.row.tokens[cursor.position :])
+    while names and cursor.next.kind == "comma" and cursor.ahead(1).kind == "name" and cursor.ahead(1) not in names:
+        following = cursor.ahead(2)
+        if "_" in cursor.ahead(1).text or not (
+            following.kind in _AFTER_A_NAME or (closed and following.kind == "relation")
+        ):
+            break
+        cursor.advance()
+        names.append(cursor.advance())
+    return names
+
+
+def _source(cursor: Cursor) -> Tree:
+    """A list, a set, `1:n`, `1..n` or `1, 2, ..., n`."""
+    at = cursor.place()
+    if cursor.next.kind in ("group", "set") and cursor.ahead(1).kind != "sign":
+        return cursor.advance()
+    steps = next(step for step in range(7) if step == 6 or cursor.ahead(step).kind not in ("number", "comma"))
+    if steps and cursor.ahead(steps).kind == "dots":
+        firsts = [token for token in [cursor.advance() for _ in range(steps + 1)] if token.kind != "comma"]
+        cursor.skips("comma")
+        return range_in([*firsts, cursor.expression(SUM)], cursor.forest) or firsts[-1]
+    source = cursor.expression(SUM)
+    if source.kind not in ("call", "group") and cursor.takes(":"):
+        return cursor.forest.tree("range", "", at, (source, cursor.expression(SUM)))
+    return source
+
+
+def _nested(clauses: Sequence[Clause], body: Tree, forest: Forest) -> Tree:
+    for clause in reversed(clauses):
+        body = _quantified(clause, body, forest)
+    return body
+
+
+def _quantified(clause: Clause, body: Tree, forest: Forest) -> Tree:
+    word, at, names, source, bounds, wanted = clause
+    named = [name.text for name in [*names, *(bounds.parts if bounds else ())] if name.kind == "name"]
+    indexed = any(uses_of(name, body) for name in named)
+    unlisted = source is None or source.kind == "set" or (word != "for" and is_interval(source))
+    if unlisted and not indexed and not (word == "for" and bounds):
+        return _over_the_reals(clause, body, forest)
+    if bounds:
+        sides = [list(names) if names and not place else [side] for place, side in enumerate(bounds.parts)]
+        body = between(sides, bounds.text, body, forest, wanted)
+    elif source and source.kind == "call" and len(names) > 1 and source.text != "range":
+        body = forest.loop(",".join(named), at, body, source, *wanted)
+    else:
+        for name in reversed(named):
+            body, wanted = (
+                forest.loop(name, at, body, _values(source, indexed and word != "for", at, forest), *wanted),
+                (),
+            )
+    return body if word == "for" else forest.tree("gather", "or" if word == "some" else "and", at, (body,))
+
+
+def _values(source: Tree | None, of_an_index: bool, at: int, forest: Forest) -> Tree:
+    if source is None or source.kind == "set":
+        return implied_range(at, forest)
+    if source.kind == "group" and source.parts[0].kind == "range":
+        return source.parts[0]
+    if of_an_index and source.kind == "group" and source.text == "[" and len(source.parts) <= 2:  # [n] or [1, n]
+        return forest.tree("range", "", at, (forest.tree("number", "1", at), *source.parts)[-2:])
+    return source
+
+
+def _over_the_reals(clause: Clause, body: Tree, forest: Forest) -> Tree:
+    word, at, names, source, bounds, wanted = clause
+    if word == "some":
+        raise Misread(at, "a claim is for all real values, and cannot say that one exists; refute its opposite")
+    conditions = list(wanted)
+    if source and not (source.kind == "set" and source.text == "N" and [name.text for name in names] == ["n"]):
+        conditions += [membership(name, source, forest) for name in names]
+    for first in (names or bounds.parts[:1]) if bounds else ():
+        conditions.append(forest.tree("chain", bounds.text, at, (first, *bounds.parts[1:])))  # type: ignore[union-attr]
+    if conditions:
+        body = forest.tree("logic", ("implies",), at, (forest.tree("gather", "and", at, tuple(conditions)), body))
+    return forest.tree("every", "", at, (body,))
