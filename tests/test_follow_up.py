@@ -4,19 +4,23 @@ import json
 from fractions import Fraction
 
 import pytest
+from sympy import Rational
 
 import tcheck
 from benchmarks.families import certificate
+from tcheck import Eq, theory
 from tcheck.common.clock import Clock
 from tcheck.core import kernel
 from tcheck.core.indices import Index, clog, follows, parameter, power
 from tcheck.core.language import Member, Net
 from tcheck.core.terms import Rejected
-from tcheck.networks import maxima
+from tcheck.networks import maxima, stacking
+from tcheck.networks.model import Network
 from tcheck.reading.certificate_file import certificate_in
 from tcheck.search.engine import prover
 from tcheck.search.rescaling import _symmetries
-from tcheck.theory import MAX, ReLU, certificate_recursion, member, parameters, result
+from tcheck.theory import MAX, ReLU, certificate_recursion, induction, member, network, parameters, result, vector
+from tcheck.theory.integers import index_of
 
 s = parameters("s")
 
@@ -50,6 +54,43 @@ def test_the_recursion_proves_just_what_its_certificate_gives():
     assert not recursion(2 * 3**s, s + 1, six, given=s >= -1)
     assert not recursion(2 * 3**s, s + 1, six, weights="dyadic")
     assert "certificate is wrong" in recursion(2 * 3**s, s + 1, six | {"terms": six["terms"][1:]}).reason
+
+
+def tournament(base, groups=None, grows=None, layers=None):
+    """Rounds of `base` numbers, each by a network that is `cost` deep."""
+    j, k = parameters("j k")
+    cost, source = (1, 12) if base == 2 else (2, 42)
+    blocks = [vector(f"y{group}", base**j) for group in range(base)]
+    size, depth = (grows or base) ** k, cost * k if layers is None else layers(k)
+
+    @result("lemma", "T", "T", given=[k >= 1], uses=[source], claim=member(MAX[size], ReLU(size, depth)))
+    def proof(known):
+        def final(winners):  # a spare place of the known maximum repeats a winner
+            return MAX[5 if cost == 2 else 2](*winners, *winners[:1] * ((5 if cost == 2 else 2) - len(winners)))
+
+        def step(smaller):
+            winners = [MAX[base**j](block) for block in blocks[:groups]]
+            return network(Eq(MAX[base ** (j + 1)](*blocks), final(winners)), smaller, known())
+
+        players = [vector(f"x{place}", 1) for place in range(base)]
+        start = network(Eq(MAX[base](*players), final(players)), known())
+        return induction(j, 1, k, member(MAX[base**j], ReLU(base**j, cost * j)), base=start, step=step)
+
+    return tcheck.run_all(proof)[-1]
+
+
+@pytest.mark.parametrize("base", [2, 3, 4, 5])
+def test_a_tournament_in_any_base(base):
+    assert tournament(base), tournament(base).reason
+    assert not tournament(base, groups=base - 1)
+    assert not tournament(base, grows=base + 1)
+    assert not tournament(base, layers=lambda k: (1 if base == 2 else 2) * k - 1)
+
+
+def test_a_constant_logarithm_keeps_its_usual_meaning():
+    assert index_of(theory.clog(2, Rational(3, 4))) == Index(0)
+    with pytest.raises(tcheck.InputError, match="whole number"):
+        index_of(theory.clog(2, Rational(1, 8)))
 
 
 def test_the_rule_needs_the_maxima_of_all_pairs():
@@ -105,3 +146,15 @@ def test_any_weights_meet_the_corollary():
     built = [tcheck.network(n, any_weights=True) for n in (6, 17, 29)]
     assert [network.hidden_layers for network in built] == [2, 3, 4]
     assert not built[0].dyadic and tcheck.network(6).dyadic
+
+
+def test_finished_networks_are_joined():
+    six, five = (tcheck.network(n, any_weights=True).layers for n in (6, 5))
+    inner = stacking.side_by_side(
+        [six, stacking.deepened(tcheck.network(2).layers, 2), five, five, six], [6, 2, 5, 5, 6]
+    )
+    joined = Network(tuple(f"x{place}" for place in range(24)), stacking.followed_by(inner, five))
+    assert joined.hidden_layers == 4
+    for top in range(24):
+        point = [-abs(place - top) - 3 for place in range(24)]
+        assert joined(point) == -3

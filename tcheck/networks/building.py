@@ -12,7 +12,7 @@ from tcheck.core.terms import Claim, Relation, Term
 from tcheck.deciding import outcome_of
 from tcheck.networks.layering import layered
 from tcheck.networks.layers import MOST_NEURONS
-from tcheck.networks.maxima import GADGETS, Gadgets, Maxima, chapter_depth, predicted_neurons, tree_depth
+from tcheck.networks.maxima import GADGETS, Gadgets, Maxima, chapter_depth, least_depth, predicted_neurons, tree_depth
 from tcheck.networks.model import PROVED, SPOT_CHECKED, Network
 from tcheck.networks.rewriting import signed_sum
 from tcheck.printing.formulas import formulas_of, variables_of
@@ -32,10 +32,8 @@ def for_maximum(inputs: int, gadgets: Gadgets = GADGETS) -> tuple[Network, Term]
             f"{MOST_NEURONS:,} neurons"
         )
     maxima = Maxima(gadgets)
-    entries = maxima.circuits.inputs(inputs)
     names = tuple(f"x{position + 1}" for position in range(inputs))
-    atoms = maxima.circuits.atoms
-    layers = layered(atoms, maxima.of(entries)[0], [atoms.variable(name) for name in names])
+    layers = maxima.layers(inputs, least_depth(inputs, gadgets))
     network = _compared(Network(names, layers, f"MAX_{inputs}"), inputs, inputs, "Corollary 61", "N = 4", maxima)
     return network, terms.maximum(list(map(terms.variable, names)))
 

@@ -2,7 +2,8 @@
 
 import struct
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from operator import mul
+from typing import Any, NamedTuple, TypeVar
 
 from tcheck.common.errors import InputError, shortened
 from tcheck.common.extras import optional
@@ -13,10 +14,35 @@ MOST_NEURONS = 200_000
 MOST_DENSE_ENTRIES = 250_000_000
 
 
+T = TypeVar("T")
+
+
+class Row(NamedTuple):
+    """One neuron's weights, where they are not zero."""
+
+    columns: list[int]
+    weights: list[Rational]
+    bias: Rational
+
+    def value(self, inputs: Sequence[Rational]) -> Rational:
+        return sum(map(mul, self.weights, map(inputs.__getitem__, self.columns)), self.bias)
+
+    def parts(self, inputs: Sequence[T]) -> list[tuple[Rational, T]]:
+        return list(zip(self.weights, map(inputs.__getitem__, self.columns)))
+
+
 class Layer(NamedTuple):
     size: int
     weights: tuple[tuple[int, int, Rational], ...]  # row, column, value; the others are zero
     biases: tuple[tuple[int, Rational], ...]
+
+    def rows(self) -> list[Row]:
+        biases = dict(self.biases)
+        rows = [Row([], [], biases.get(row, 0)) for row in range(self.size)]
+        for row, column, weight in self.weights:
+            rows[row].columns.append(column)
+            rows[row].weights.append(weight)
+        return rows
 
 
 def rounding(numbers: Iterable[Rational]) -> str:

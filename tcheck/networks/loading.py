@@ -68,17 +68,12 @@ def as_function(given: Any) -> NetworkFunction:
     if not isinstance(given, Network | str | os.PathLike):
         raise InputError("a network is a file's path, or what load_network, network_from_numpy or network returns")
     network = given if isinstance(given, Network) else load(given)
-    return NetworkFunction(len(network.inputs), partial(_outputs, network.layers))
+    return NetworkFunction(len(network.inputs), partial(_outputs, network))
 
 
-def _outputs(layers: Sequence[Layer], inputs: Sequence[Value], scope: Scope) -> list[Value]:
-    values = list(inputs)
-    for position, layer in enumerate(layers, 1):
-        parts: list[list[tuple[Rational, Value]]] = [[] for _ in range(layer.size)]
-        for row, column, weight in layer.weights:
-            parts[row].append((weight, values[column]))
-        for row, bias in layer.biases:
-            parts[row].append((1, bias))
-        values = list(map(scope.linear, parts))
-        values = values if position == len(layers) else [scope.apply("relu", [value]) for value in values]
-    return values
+def _outputs(network: Network, inputs: Sequence[Value], scope: Scope) -> list[Value]:
+    return network._applied(
+        inputs,
+        lambda row, values: scope.linear([*row.parts(values), (1, row.bias)]),
+        lambda value: scope.apply("relu", [value]),
+    )

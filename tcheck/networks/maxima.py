@@ -1,13 +1,15 @@
 """The shallowest network for MAX_N that can be composed of the gadgets small enough to build."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
 from tcheck.core.indices import Index, clog
 from tcheck.core.kernel import Theorem
+from tcheck.networks.layering import layered
+from tcheck.networks.stacking import Layers, deepened, followed_by, side_by_side
 from tcheck.running.collection import Collection
 from tcheck.running.extraction import Circuit, Circuits, Extraction
 from tcheck.running.loading import following_up
@@ -21,6 +23,7 @@ class Gadget(NamedTuple):
 
 GADGETS = (Gadget(2, 1, 3), Gadget(5, 2, 32), Gadget(11, 3, 9000))
 ANY_WEIGHTS = (*GADGETS, Gadget(6, 2, 530), Gadget(18, 3, 8200))
+LARGE = 1000  # neurons of a gadget
 _SOURCES = {2: ("12", {}), 5: ("42", {}), 11: ("60", {"n": 2})}  # the result and the parameters behind each
 _SOURCES |= {6: ("threefold", {"s": 1}), 18: ("threefold", {"s": 2})}
 
@@ -65,10 +68,29 @@ def plan(inputs: int, depth: int, gadgets: Gadgets = GADGETS) -> Plan:
     options = [Plan(2 * depth)] if inputs == 1 else []
     able = [g for g in gadgets if g.depth <= depth and g.inputs * _reach(depth - g.depth, gadgets) >= inputs > 1]
     for gadget in [g for g in able if g.inputs <= inputs] or able:  # a spare place repeats an input
-        groups = tuple((inputs + position) // gadget.inputs for position in range(gadget.inputs))
-        below = sum(plan(group, depth - gadget.depth, gadgets).neurons for group in groups if group)
-        options.append(Plan(gadget.neurons + below, gadget, groups))
+        for groups in _groupings(inputs, gadget.inputs, depth - gadget.depth, gadgets):
+            below = sum(plan(group, depth - gadget.depth, gadgets).neurons for group in groups if group)
+            options.append(Plan(gadget.neurons + below, gadget, groups))
     return min(options, key=lambda option: option.neurons)
+
+
+def _groupings(inputs: int, count: int, depth: int, gadgets: Gadgets) -> Iterator[tuple[int, ...]]:
+    """Even groups; and, where those would all need a large gadget, as few that do as possible."""
+    yield _even(inputs, count)
+    small, full = _reach(depth, tuple(g for g in gadgets if g.neurons < LARGE)), _reach(depth, gadgets)
+    if inputs > count * small:
+        large = -((count * small - inputs) // (full - small))
+        yield (small,) * (count - large) + _even(inputs - small * (count - large), large)
+
+
+def _even(inputs: int, count: int) -> tuple[int, ...]:
+    return tuple((inputs + position) // count for position in range(count))
+
+
+def _has_the_largest(inputs: int, depth: int, gadgets: Gadgets) -> bool:
+    _, top, groups = plan(inputs, depth, gadgets)
+    below = (_has_the_largest(group, depth - top.depth, gadgets) for group in set(groups) if group and top)
+    return top == ANY_WEIGHTS[-1] or any(below)
 
 
 def predicted_neurons(inputs: int, gadgets: Gadgets = GADGETS) -> int:
@@ -87,6 +109,25 @@ class Maxima:
         self.circuits = Circuits()
         self._extraction = Extraction(self.circuits)
         self.used: Counter[int] = Counter()  # how often each gadget was placed
+        self._layered: dict[tuple[int, int], tuple[Layers, Counter[int]]] = {}
+
+    def layers(self, inputs: int, depth: int) -> Layers:
+        """For the maximum of that many inputs, with at most that many hidden layers."""
+        _, top, groups = plan(inputs, depth, self.gadgets)
+        if top is None or max(groups) == 1 or not _has_the_largest(inputs, depth, self.gadgets):
+            return self._from_a_circuit(inputs, depth)
+        inner = [deepened(self.layers(group, depth - top.depth), depth - top.depth) for group in groups]
+        return followed_by(side_by_side(inner, groups), self.layers(top.inputs, top.depth))
+
+    def _from_a_circuit(self, inputs: int, depth: int) -> Layers:
+        if (inputs, depth) not in self._layered:
+            own = Maxima(self.gadgets)
+            entries = own.circuits.inputs(inputs)
+            variables = [atom for form, _ in entries for atom, _ in form]
+            self._layered[inputs, depth] = layered(own.circuits.atoms, own.of(entries, depth)[0], variables), own.used
+        layers, used = self._layered[inputs, depth]
+        self.used += used
+        return layers
 
     def of(self, entries: Circuit, depth: int | None = None) -> Circuit:
         depth = least_depth(len(entries), self.gadgets) if depth is None else depth

@@ -1,21 +1,24 @@
 """A ReLU network with exact weights."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 from tcheck.common.errors import InputError, shortened
 from tcheck.common.files import Path
 from tcheck.core import terms
 from tcheck.core.terms import Rational, Term
 from tcheck.networks import files
-from tcheck.networks.layers import Layer, matrices, rounding
+from tcheck.networks.layers import Layer, Row, matrices, rounding
 from tcheck.printing.formulas import Formula
 from tcheck.printing.to_sympy import expressions_of
 from tcheck.reading.foreign_numbers import exact_number
 
 PROVED, SPOT_CHECKED, UNCHECKED = "proved", "spot-checked", "unchecked"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,14 +59,7 @@ class Network:
             given = [named[name] for name in self.inputs if name in named]
         if len(given) != len(self.inputs):
             raise InputError(f"the network takes a value for each of {shortened(', '.join(self.inputs))}")
-        values = [exact_number(value) for value in given]
-        for position, layer in enumerate(self.layers, 1):
-            sums: list[Rational] = [0] * layer.size
-            for row, bias in layer.biases:
-                sums[row] += bias
-            for row, column, weight in layer.weights:
-                sums[row] += weight * values[column]
-            values = sums if position == len(self.layers) else [max(value, 0) for value in sums]
+        values = self._applied(list(map(exact_number, given)), Row.value, lambda value: max(value, 0))
         return Fraction(values[0]) if len(values) == 1 else list(map(Fraction, values))
 
     __call__ = evaluate
@@ -81,16 +77,21 @@ class Network:
         """Write exact JSON, or ONNX in float32, by the ending of the path."""
         files.writer_for(path)(path, self.inputs, self.layers)
 
-    def _terms(self) -> list[Term]:
-        values = list(map(terms.variable, self.inputs))
-        for position, layer in enumerate(self.layers, 1):
-            parts: list[list[tuple[Rational, Term]]] = [[] for _ in range(layer.size)]
-            for row, column, weight in layer.weights:
-                parts[row].append((weight, values[column]))
-            biases = dict(layer.biases)
-            values = [terms.linear(own, biases.get(row, 0)) for row, own in enumerate(parts)]
-            values = values if position == len(self.layers) else list(map(terms.relu, values))
+    @cached_property
+    def _rows(self) -> list[list[Row]]:
+        return [layer.rows() for layer in self.layers]
+
+    def _applied(self, inputs: Sequence[T], affine: Callable[[Row, Sequence[T]], T], relu: Callable[[T], T]) -> list[T]:
+        """The outputs, for numbers or terms."""
+        values = list(inputs)
+        for position, rows in enumerate(self._rows, 1):
+            values = [affine(row, values) for row in rows]
+            values = values if position == len(self.layers) else list(map(relu, values))
         return values
+
+    def _terms(self) -> list[Term]:
+        inputs = list(map(terms.variable, self.inputs))
+        return self._applied(inputs, lambda row, values: terms.linear(row.parts(values), row.bias), terms.relu)
 
     def _numbers(self) -> Iterator[Rational]:
         return (entry[-1] for layer in self.layers for entries in (layer.weights, layer.biases) for entry in entries)

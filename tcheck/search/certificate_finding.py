@@ -1,17 +1,21 @@
 """Looks for a certificate: each signed graph is a column of hinges, and one exact linear system combines them."""
 
-import random
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, combinations, combinations_with_replacement
-from math import gcd
+from itertools import combinations, combinations_with_replacement
+from typing import Any
+
+import flint
+import numpy
 
 from tcheck.common.clock import Clock
-from tcheck.core.certificates import Graphs, Hinge, Pair, SymmetricSum
+from tcheck.common.errors import InputError
+from tcheck.core.certificates import Graphs, Pair
+from tcheck.search.certificate_columns import Columns
 from tcheck.search.linear_algebra import solve
 
-PRIME = 2**61 - 1
-MOST_ROWS = 4000  # after folding
-COPIES = 3  # folded rows that each hinge is added to
+PRIME = 2**25 - 39  # small enough for FLINT's fast products
+MOST_ROWS, SPARE_ROWS = 3000, 100  # after folding
+BATCH = 2500  # columns
 
 Side = tuple[tuple[int, int], ...]
 
@@ -19,9 +23,14 @@ Side = tuple[tuple[int, int], ...]
 def find(n: int, clock: Clock) -> list[Pair] | None:
     """With ⌊(n − 1)/2⌋ edges a side, which Rueß et al. show to be necessary. Loops are tried only if needed."""
     for loops in (False, True):
-        if found := with_coefficients(n, list(_pairs(n, max((n - 1) // 2, 1), loops, clock)), clock):
+        if found := with_coefficients(n, sorted(_pairs(n, max((n - 1) // 2, 1), loops, clock), key=_preference), clock):
             return found
     return None
+
+
+def _preference(pair: Pair) -> tuple[bool, int]:
+    """After the shortest pairs, those that spread over the most vertices, which give the fewest terms."""
+    return len(pair.first) > 1, -len({vertex for edge in (*pair.first, *pair.second) for vertex in edge})
 
 
 def _pairs(n: int, longest: int, loops: bool, clock: Clock) -> Iterator[Pair]:
@@ -45,50 +54,40 @@ def _pairs(n: int, longest: int, loops: bool, clock: Clock) -> Iterator[Pair]:
 
 
 def with_coefficients(n: int, pairs: Sequence[Pair], clock: Clock) -> list[Pair] | None:
-    """Some of the pairs, with coefficients that make them a certificate unless the folding was unlucky."""
-    import flint
+    """The earliest of the pairs that will do, with coefficients that make them a certificate.
 
-    columns = _Columns(n, min(2 * len(pairs) + 20, MOST_ROWS), clock)
-    folded = [*map(columns.of, pairs), [2] + [0] * (n + columns.rows - 1)]
-    reduced, rank = flint.nmod_mat(folded, PRIME).transpose().rref()
+    Which columns are needed is found modulo a prime, a batch at a time. Only those are solved for exactly.
+    """
+    columns = Columns(n, min(2 * len(pairs) + SPARE_ROWS, MOST_ROWS), clock)
+    target = numpy.array([2] + [0] * (n + columns.rows - 1))
+    kept: list[tuple[Pair, Any]] = []
+    for start in range(0, len(pairs), BATCH):
+        kept += [(pair, columns.of(pair)) for pair in pairs[start : start + BATCH]]
+        independent, used = _modulo_a_prime([*[column for _, column in kept], target])
+        if len(independent) > MOST_ROWS - SPARE_ROWS:
+            raise InputError(f"more than {MOST_ROWS - SPARE_ROWS:,} of the pairs are independent, which is the limit")
+        if used is not None:
+            return _exactly([kept[place] for place in used], target)
+        kept = [kept[place] for place in independent]
+    return None
+
+
+def _modulo_a_prime(columns: Sequence[Any]) -> tuple[list[int], list[int] | None]:
+    """The earliest independent columns before the last, and those that the last is a combination of, if any."""
+    last = len(columns) - 1
+    matrix = flint.nmod_mat(len(columns[0]), len(columns), (numpy.array(columns).T % PRIME).ravel().tolist(), PRIME)
+    reduced, rank = matrix.rref(inplace=True)
     pivots: list[int] = []
-    for column in range(len(folded)):
-        pivots += [column] * (len(pivots) < rank and int(reduced[len(pivots), column]) != 0)
-    if len(pairs) in pivots:
-        return None
-    used = [column for row, column in enumerate(pivots) if int(reduced[row, len(pairs)])]
-    clock.look()
-    coefficients = solve(list(zip(*[folded[column] for column in (*used, len(pairs))])))
+    for column in range(len(columns)):
+        if len(pivots) < rank and int(reduced[len(pivots), column]):
+            pivots.append(column)
+    if last in pivots:
+        return pivots[:-1], None
+    return pivots, [column for row, column in enumerate(pivots) if int(reduced[row, last])]
+
+
+def _exactly(used: Sequence[tuple[Pair, Any]], target: Any) -> list[Pair] | None:
+    coefficients = solve(numpy.array([*[column for _, column in used], target]).T.tolist())
     if coefficients is None:
         return None
-    return [pairs[column]._replace(coefficient=value) for column, value in zip(used, coefficients)]
-
-
-class _Columns:
-    """Twice a pair's sum over all permutations: its linear part, and then its hinges, folded at random."""
-
-    def __init__(self, n: int, rows: int, clock: Clock) -> None:
-        self.n, self.rows, self.clock = n, rows, clock
-        self._graphs = Graphs(n, clock.tick)
-        self._choose = random.Random(0)
-        self._places: dict[Hinge, list[tuple[int, int]]] = {}
-
-    def of(self, pair: Pair) -> list[int]:
-        total = SymmetricSum(self.n, [pair._replace(coefficient=1)], graphs=self._graphs)
-        column = total.mean + [0] * self.rows
-        for hinge, coefficient in total.hinges():
-            for row, weight in self._places.get(hinge) or self._placed(hinge):
-                column[row] += coefficient * weight
-        return column
-
-    def _placed(self, hinge: Hinge) -> list[tuple[int, int]]:
-        if min(accumulate(hinge)) >= 0:  # linear where the variables descend
-            places = list(enumerate(hinge))
-        elif (size := gcd(*hinge)) > 1:
-            least = tuple([entry // size for entry in hinge])
-            places = [(row, size * weight) for row, weight in self._places.get(least) or self._placed(least)]
-        else:
-            places = [
-                (self.n + row, self._choose.randint(1, 99)) for row in self._choose.sample(range(self.rows), COPIES)
-            ]
-        return self._places.setdefault(hinge, places)
+    return [pair._replace(coefficient=value) for (pair, _), value in zip(used, coefficients)]

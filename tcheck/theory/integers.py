@@ -52,6 +52,8 @@ def index_of(value: Any) -> Index:
             as_sympy(3) if isinstance(value, clog3) else value.args[0],
             value.args[-1].as_numer_denom(),
         )
+        if isinstance(value, clog) and above.is_Integer and above * base <= below:
+            raise InputError(f"{value} is not a whole number from 0 on, as an index is")
         if base.is_Integer and below.is_Integer:
             return indices.clog(int(base), index_of(above), int(below))
     if value.is_Mul and value.args[0].is_Integer:
