@@ -95,7 +95,7 @@ def plot_network(network: Network) -> Any:
 
 
 def plot_depth(largest: int = 1000) -> Any:
-    """Hidden layers against n up to `largest`, for the binary tree and for Corollary 61."""
+    """Hidden layers against n up to `largest`, for the binary tree, Corollary 61 and Corollary F3."""
     if not isinstance(largest, int) or not 5 <= largest <= 10**30:
         raise InputError("give a whole number from 5 to 10^30 for the largest n")
     return _drawer("depths").draw(largest)
