@@ -51,7 +51,9 @@ class Exercise:
         """All of it is read before the answer, which can then define none of its names."""
         inputs = Inputs(clock)
         _, target = inputs.expression(self.target)
-        through = None if self.through is None else Inputs(clock).continuous(self.through, "`through`")[1]
+        through = None if self.through is None else Inputs(clock).expression(self.through)[1]
+        if through and has_conditions([through]):
+            raise InputError("`through` needs a continuous function, and a conditional may jump; use max and min")
         return Question(inputs, target, inputs.assumptions(self.assume), through)
 
 

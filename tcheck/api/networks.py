@@ -9,6 +9,7 @@ from tcheck.common.clock import DEFAULT_TIMEOUT, Clock, OutOfTime, Progress
 from tcheck.common.errors import InputError
 from tcheck.common.files import Path
 from tcheck.common.numbers import read_decimal
+from tcheck.deciding import require_duties
 from tcheck.networks import building, loading, maxima, model
 from tcheck.reading.inputs import Inputs
 from tcheck.results import Shown
@@ -39,7 +40,9 @@ def build(target: Any, timeout: float | None, progress: Progress = None, any_wei
         built, term = building.for_maximum(int(target), gadgets)
     else:
         try:
-            words, term = Inputs(clock).continuous(target, "a network")
+            inputs = Inputs(clock)
+            words, term = inputs.expression(target)
+            require_duties(inputs.reader.scope.duties, (), clock)
             built = building.for_expression(words, term, clock, gadgets)
         except OutOfTime:
             raise TimeoutError("out of time while rewriting the expression; allow a longer timeout") from None

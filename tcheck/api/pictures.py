@@ -9,6 +9,9 @@ from typing import Any
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError
 from tcheck.common.extras import optional
+from tcheck.core.terms import Term
+from tcheck.deciding import require_duties
+from tcheck.networks.continuity import without_conditionals
 from tcheck.networks.model import Network
 from tcheck.networks.polytopes import polytopes_of
 from tcheck.printing.formulas import chain_formula, formulas_of, join, name, numeral, related, variables_of
@@ -42,10 +45,19 @@ def plot_counterexample(failed: Verdict | Result, *, along: Any = None) -> Any:
     return _drawer("counterexamples").draw(title, found, found._claim, None if along is None else names[str(along)])
 
 
+def _continuous(inputs: Inputs, expression: Any, user: str) -> Term:
+    (_, term), clock = inputs.expression(expression), Clock(DRAWING_SECONDS)
+    try:
+        require_duties(inputs.reader.scope.duties, (), clock)
+        return without_conditionals(term, user, clock)
+    except OutOfTime:
+        raise InputError("the function has too many cases to draw; write it with max and min") from None
+
+
 def plot_regions(expression: Any, *, at: Mapping[Any, Any] = {}, limits: Sequence[Any] = (-2, 2)) -> Any:
     """The linear regions of a function on a square. `at` fixes all its variables but two."""
     inputs = Inputs()
-    _, term = inputs.continuous(expression, "a plot")
+    term = _continuous(inputs, expression, "a plot")
     fixed = {str(variable): exact_number(value) for variable, value in at.items()}
     names = variables_of([term])
     free = [variable for variable in names if variable not in fixed]
@@ -74,7 +86,7 @@ def plot_polytopes(expression: Any, *, without: Any = ()) -> Any:
     clock, drawer = Clock(DRAWING_SECONDS), _drawer("polytopes")
     inputs = Inputs(clock)
     given = expression.items() if isinstance(expression, Mapping) else [(None, each) for each in several(expression)]
-    read = [(key, inputs.continuous(each, "a polytope")[1]) for key, each in given]
+    read = [(key, _continuous(inputs, each, "a polytope")) for key, each in given]
     names, dropped = variables_of([term for _, term in read]), list(map(str, several(without)))
     if not names or not set(dropped) <= set(names):
         raise InputError(

@@ -12,7 +12,7 @@ from tcheck.core.forms import Atoms, Form, minus
 from tcheck.core.induction import aggregates_in
 from tcheck.core.problem import Problem
 from tcheck.core.replay import Obligation, replay
-from tcheck.core.terms import Claim, Relation, Term, evaluate, replaced, subterms, variable
+from tcheck.core.terms import CONDITIONS, Claim, Relation, Term, evaluate, replaced, subterms, variable
 from tcheck.printing.formulas import chain_formula, formulas_of, terms_of
 from tcheck.printing.plain import Wording
 from tcheck.records import Verdict
@@ -64,7 +64,7 @@ def _values(verdict: Verdict) -> list[str]:
             unknown.add(term)
     named = {name: term for name, term in written.named.items() if term not in unknown}
     if not named:
-        bent = [term for term in used if term.kind not in ("sum", "variable")][:MOST_LINES]
+        bent = [term for term in used if term.kind not in ("sum", "variable", *CONDITIONS)][:MOST_LINES]
         named = {shortened(formula.text, 120): term for formula, term in zip(formulas_of(bent), bent)}
     values = evaluate(list(named.values()), point)
     return [f"{name} = {write_number(value)}" for name, value in zip(named, values)]

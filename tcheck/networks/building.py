@@ -10,6 +10,7 @@ from tcheck.core import terms
 from tcheck.core.forms import combine_scaled
 from tcheck.core.terms import Claim, Relation, Term
 from tcheck.deciding import outcome_of
+from tcheck.networks.continuity import without_conditionals
 from tcheck.networks.layering import layered
 from tcheck.networks.layers import MOST_NEURONS
 from tcheck.networks.maxima import GADGETS, Gadgets, Maxima, chapter_depth, least_depth, predicted_neurons, tree_depth
@@ -39,7 +40,8 @@ def for_maximum(inputs: int, gadgets: Gadgets = GADGETS) -> tuple[Network, Term]
 
 
 def for_expression(text: str, expression: Term, clock: Clock, gadgets: Gadgets = GADGETS) -> Network:
-    total, names = signed_sum(expression, clock), tuple(variables_of([expression]))
+    total = signed_sum(without_conditionals(expression, "a network", clock), clock)
+    names = tuple(variables_of([expression]))
     maxima = Maxima(gadgets)
     atoms = maxima.circuits.atoms
     normal = atoms.normalise([piece for arguments in total for piece in arguments])

@@ -1,11 +1,12 @@
 """Writes a piecewise-linear term with max and min alone, over its affine pieces."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from math import lcm
 
 from tcheck.common.clock import Clock
 from tcheck.core import terms
-from tcheck.core.forms import ONE, Atoms, Form, minus
+from tcheck.core.forms import ONE, Atoms, Form, Scaled, minus, times
 from tcheck.core.terms import Term, subterms
 from tcheck.search.cells import cells_of
 from tcheck.search.region import Region, value_at
@@ -36,7 +37,9 @@ class Pieces:
                 if part.kind not in ("sum", "variable") and all(arg in done for arg in part.args):
                     done[part] = (terms.minimum if part.kind == "min" else terms.maximum)([done[a] for a in part.args])
             return done[term]
-        return self._from_cells(*normal[term], watch)
+        form, below = normal[term]
+        cells = cells_of(self.atoms, form, Region(self.clock))
+        return self.from_cells((((active, below), region) for active, region in cells), watch)
 
     def piece(self, form: Form, below: int) -> Term:
         names = {ONE: "", **{atom: name for name, atom in self.atoms.variables.items()}}
@@ -47,15 +50,16 @@ class Pieces:
             self.affine[self._terms[affine]] = affine
         return self._terms[affine]
 
-    def _from_cells(self, form: Form, below: int, watch: Callable[[int, int], None]) -> Term:
+    def from_cells(self, linear_parts: Iterable[tuple[Scaled, Region]], watch: Callable[[int, int], None]) -> Term:
         """The least of the pieces that stay above f on one of its convex cells is f there, and at most f elsewhere."""
-        cells: list[tuple[Form, Region]] = []
-        found: dict[Form, None] = {}
-        for active, region in cells_of(self.atoms, form, Region(self.clock)):
-            cells.append((active, region))
-            found[active] = None
-            watch(len(found), len(cells))
-        pieces = list(found)
+        listed, found = [], set()
+        for active, region in linear_parts:
+            listed.append((active, region))
+            found.add(active)
+            watch(len(found), len(listed))
+        below = lcm(*[own for _, own in found])
+        cells = [(times(below // own, form), region) for (form, own), region in listed]
+        pieces = list(dict.fromkeys(active for active, _ in cells))
         above, under = zip(*[self._sides(pieces, *cell) for cell in cells])
         covers = [sum(1 << cell for cell, own in enumerate(under) if j in own) for j in range(len(pieces))]
         wanted = {(pieces.index(active), candidates) for (active, _), candidates in zip(cells, above)}

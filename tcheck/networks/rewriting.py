@@ -34,7 +34,7 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
         if term.kind == "variable":
             total[(term,)] += weight
             continue
-        lattice = pieces.lattice(term, partial(_watch_cells, len(variables_of([term])) + 1))
+        lattice = pieces.lattice(term, watcher_of_cells(term))
         shortener = Shortener(lattice, pieces.affine, _watcher(clock))
         polynomial = shortener.polynomial()
         own = {tuple(shortener.pieces[j] for j in sorted(monomial)): c for monomial, c in polynomial.items()}
@@ -55,6 +55,10 @@ def signed_sum(expression: Term, clock: Clock) -> SignedSum:
 
 def _term(total: SignedSum | dict[tuple[Term, ...], int]) -> Term:
     return terms.linear([(weight, terms.maximum(arguments)) for arguments, weight in total.items()])
+
+
+def watcher_of_cells(term: Term) -> Callable[[int, int], None]:
+    return partial(_watch_cells, len(variables_of([term])) + 1)
 
 
 def _watch_cells(longest: int, pieces: int, cells: int) -> None:

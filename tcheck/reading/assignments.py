@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tcheck.reading.calls import keyword_of
+from tcheck.reading.conditions import STATEMENTS
 from tcheck.reading.cursor import Row
 from tcheck.reading.parser import Parser
 from tcheck.reading.trees import Tree
@@ -21,22 +22,22 @@ class Assignment(NamedTuple):
 
 def assignment_in(row: Row, parser: Parser, assigns: Assigns) -> Assignment | None:
     first, *rest = row.tokens[:3]
-    if (first.kind, first.text) == ("word", "if"):
-        return _conditional(row, parser)
     if first.kind != "name" or not rest:
         return None
     if rest[0].kind == "update":
-        return Assignment((first,), _new_value(row, 0, parser), updates=True)
+        return Assignment((first,), _updated(row, parser), updates=True)
     if rest[0].kind == "comma":
         return _several(row, parser)
-    has_parameters = rest[0].kind == "group" and all(p.kind == "name" or keyword_of(p) for p in rest[0].parts)
+    has_parameters = parameters_in(rest[0])
     sign = rest[has_parameters] if rest[has_parameters:] else first
-    lambda_end = 0 if has_parameters else _lambda_end(row)
-    if sign.kind != "define" and not (sign.text == "=" and assigns(row, has_parameters or bool(lambda_end))):
+    parameters, body = (rest[0].parts, 3) if has_parameters else _anonymous(row)
+    if sign.kind != "define" and not (sign.text == "=" and assigns(row, parameters is not None)):
         return None
-    if lambda_end:
-        return Assignment((first,), parser.statement(row, lambda_end), tuple(row.tokens[3 : lambda_end - 1 : 2]))
-    return Assignment((first,), parser.statement(row, 2 + has_parameters), rest[0].parts if has_parameters else None)
+    return Assignment((first,), parser.statement(row, body), parameters)
+
+
+def parameters_in(group: Tree) -> bool:
+    return group.kind == "group" and all(part.kind == "name" or keyword_of(part) for part in group.parts)
 
 
 def _names_at(row: Row, start: int) -> int:
@@ -45,12 +46,24 @@ def _names_at(row: Row, start: int) -> int:
     return start + len(list(takewhile(lambda pair: pair[1] == ("name", "comma")[pair[0] % 2], kinds)))
 
 
-def _lambda_end(row: Row) -> int:
-    """Where the body of `f = lambda a, b: ...` starts, or 0."""
-    if [token.text for token in row.tokens[2:3]] != ["lambda"]:
-        return 0
-    end = _names_at(row, 3)
-    return end + 1 if end > 3 and [token.text for token in row.tokens[end : end + 1]] == [":"] else 0
+def _anonymous(row: Row) -> tuple[tuple[Tree, ...] | None, int]:
+    """The parameters of `f = lambda a, b: ...` or `f = (a, b) => ...`, and where the value starts."""
+    texts = [token.text for token in row.tokens[:4]]
+    if texts[2:3] == ["lambda"] and (end := _names_at(row, 3)) > 3 and [t.text for t in row.tokens[end:][:1]] == [":"]:
+        return tuple(row.tokens[3:end:2]), end + 1
+    if texts[3:] == ["implies"]:
+        names = row.tokens[2].parts or (row.tokens[2],)
+        if all(name.kind == "name" for name in names) and texts[2] != "|" and _is_a_value(row.tokens[4:]):
+            return names, 4
+    return None, 2
+
+
+def _is_a_value(tokens: list[Tree]) -> bool:
+    """And no relation, as in `y = x => y <= |x|`."""
+    return any(token.text == "?" for token in tokens) or not any(
+        (token.parts[0] if token.kind == "group" and token.parts else token).kind in ("relation", *STATEMENTS)
+        for token in tokens
+    )
 
 
 def _several(row: Row, parser: Parser) -> Assignment | None:
@@ -63,25 +76,8 @@ def _several(row: Row, parser: Parser) -> Assignment | None:
     return Assignment(names, values) if is_list and all(part.kind != "chain" for part in values.parts) else None
 
 
-def _new_value(row: Row, start: int, parser: Parser) -> Tree:
-    """Of `t = ...` or `t += ...`."""
-    (name, sign), value = row.tokens[start : start + 2], parser.statement(row, start + 2)
-    if sign.kind != "update":
-        return value
+def _updated(row: Row, parser: Parser) -> Tree:
+    """The value that `t += ...` gives."""
+    (name, sign), value = row.tokens[:2], parser.statement(row, 2)
     kind, text = ("sum", (sign.text,)) if sign.text in "+-" else ("product", sign.text)
-    return parser.forest.tree(kind, text, row.places[start + 1], (name, value))
-
-
-def _conditional(row: Row, parser: Parser) -> Assignment | None:
-    """`if (t < 0) t = 0` and `if t < 0: t = 0`."""
-    texts = [token.text for token in row.tokens]
-    if "then" in texts:
-        return None
-    in_c = row.tokens[1].kind == "group" and row.tokens[2].kind == "name"
-    start = 2 if in_c else texts.index(":") + 1 if ":" in texts else len(texts)
-    name, sign = (*row.tokens[start : start + 2], None, None)[:2]
-    if not name or not sign or name.kind != "name" or not (sign.kind == "update" or sign.text == "="):
-        return None
-    condition = parser.statement(row.until(start - (not in_c)), 1)
-    value = parser.forest.tree("choice", "", row.places[0], (condition, _new_value(row, start, parser), name))
-    return Assignment((name,), value, updates=True)
+    return parser.forest.tree(kind, text, row.places[1], (name, value))

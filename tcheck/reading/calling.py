@@ -10,12 +10,12 @@ from tcheck.reading.frames import Evaluating, Frame, NetworkFunction, OwnFunctio
 from tcheck.reading.functions import LISTS, Function, is_function, receiver_of
 from tcheck.reading.gathering import LIST_FUNCTIONS, gather, piecewise, product
 from tcheck.reading.logic import condition_of
-from tcheck.reading.names import FUNCTION_WORDS, name_key
+from tcheck.reading.names import is_never_indexed, name_key
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.scope import as_term
 from tcheck.reading.statements import statements
 from tcheck.reading.trees import Tree
-from tcheck.reading.values import Conjunction, Listed, Meant, NoBound, Outputs, extreme, spread
+from tcheck.reading.values import Conjunction, Listed, Meant, NoBound, Outputs, extreme, items_of, spread
 
 
 @cache
@@ -31,10 +31,8 @@ def call(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Meant]:
         return (yield from _own(meaning, own, tree, frame))
     if isinstance(own, NetworkFunction):
         return _network(meaning, own, name, (yield from meaning.values(group.parts, frame, tree)))
-    if group.text == "[" and not (
-        is_function(name) and (name[0].isupper() or name.lower() in FUNCTION_WORDS or "." in name)
-    ):
-        return entries.entry(meaning, name, (yield from meaning.values(group.parts, frame, tree)), frame)
+    if group.text == "[" and not (is_function(name) and (name[0].isupper() or is_never_indexed(name) or "." in name)):
+        return (yield from entries.written_entry(meaning, tree, frame))
     if name == meaning.rows.indexing.size and len(group.parts) == 1:
         (factor,) = yield from meaning.values(group.parts, frame, tree)
         return product(meaning.number(meaning.named(name, frame)), meaning.number(factor), meaning.rows)
@@ -87,8 +85,22 @@ def _of_few(meaning: Evaluating, function: Function, tree: Tree, frame: Frame) -
         if value is NoBound.DEFAULT and parameter.default:
             (value,) = yield from meaning.values([_parsed(parameter.default)], Frame({}, meaning.at, True), tree)
         values.append(value)
-    if tree.text in calls.WITH_AN_AXIS and not isinstance(values[1], Term):
+    if tree.text in calls.WITH_AN_AXIS and not isinstance(values[1], Term | Listed) and "." not in args[1].text:
         raise InputError(f"{tree.text} may take a number for an axis; write {tree.text}imum")
+    lengths = {len(value.items) for value in values if type(value) is Listed}
+    if not lengths or function.parameters.startswith("x0") or any(own.names[0] in LISTS for own in parameters):
+        return (yield from _applied(meaning, function, values, tree))
+    if len(lengths) > 1:
+        raise InputError(f"{tree.text} works entry by entry, and these lists have different lengths")
+    entries_of = [items_of(value) if type(value) is Listed else [value] * max(lengths) for value in values]
+    found = []
+    for own in zip(*entries_of):
+        found.append((yield from _applied(meaning, function, list(own), tree)))
+    return Listed(tuple(found))
+
+
+def _applied(meaning: Evaluating, function: Function, values: list[Meant], tree: Tree) -> Recursive[Meant]:
+    parameters = calls.parameters_of(function)
     if parameters[0].names[0] == "c" and function.note and not isinstance(values[0], Conjunction):
         raise InputError(f"{tree.text} {function.note}")
     if function.definition in ("max", "min"):

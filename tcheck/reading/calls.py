@@ -27,7 +27,7 @@ def function_called(spelling: str, args: Sequence[Tree]) -> Function:
     """torch.max compares two tensors, but takes a whole number after the first for an axis."""
     if spelling in WITH_AN_AXIS and len(args) == 2:
         second = args[1].parts[0] if args[1].kind == "minus" else args[1]
-        if second.kind not in ("number", "chain") and second.text not in ("dim", "axis"):
+        if second.kind != "chain" and second.text not in ("dim", "axis") and not str(second.text).isdigit():
             return function_named(f"{spelling}imum")
     return function_named(spelling)
 

@@ -29,7 +29,7 @@ def _conditions_on(element: Tree, source: Tree, forest: Forest) -> Tree:
     if source.kind == "set" and source.text == "R":
         return forest.tree("name", "True", at)
     if source.kind == "set":
-        raise Misread(at, "variables range over the reals, and not over the integers or any other such set")
+        return forest.tree("in_set", source.text, at, (element,))
     raise Misread(at, "write an interval or a list here, as in x in [0, 1]")
 
 

@@ -52,10 +52,11 @@ class Row:
         self.places += line.places
         self.last, self.end = line.last, line.end
 
-    def until(self, position: int) -> "Row":
-        part = Row(self.opener, self.start, self.places[position])
-        part.tokens, part.places = self.tokens[:position], self.places[:position]
-        return part
+    def unpunctuated(self) -> "Row":
+        """Without the punctuation of the sentence that the formula stood in."""
+        if len(self.tokens) > 1 and self.tokens[-1].kind in ("stop", "comma"):
+            self.tokens.pop()
+        return self
 
     def ends_fraction(self) -> bool:
         return len(self.tokens) > 2 and self.tokens[-3].kind == "frac"

@@ -14,7 +14,7 @@ from tcheck.reading.names import FUNCTION_WORDS, name_key
 from tcheck.reading.statements import Statement
 from tcheck.reading.subscripts import number_in
 from tcheck.reading.trees import Tree, subtrees
-from tcheck.reading.values import Conjunction, Listed, Meant, NoBound
+from tcheck.reading.values import Conjunction, Listed, Meant, NoBound, Unset
 
 # A comment is taken whole, so that it uses no name. The group is a relation that cannot be an assignment.
 _WORDS = re.compile(r"#.*|(==|!=|[<>≤≥≠⩽⩾∈]|\\(?:[lgn]eq?|[lg]t|in|[lg]eqslant)(?![a-zA-Z]))|\w+")
@@ -56,18 +56,30 @@ class Definitions:
         if statement.parameters is not None:
             self._define_function(statement, names[0])
             return
-        if statement.updates and name_key(names[0]) not in self._assigned:
-            raise InputError(f"only a name that was assigned can change; start with a line such as t = {names[0]}")
-        values = list(map(self.meaning.of, statement.tree.parts if len(names) > 1 else [statement.tree]))
+        if statement.tree.kind == "outcome":
+            values = list(self.meaning.of(statement.tree).items)
+        else:
+            values = list(map(self.meaning.of, statement.tree.parts if len(names) > 1 else [statement.tree]))
         for name, own in zip(names, values):
+            if statement.updates:
+                self._let_change(name)
             self._define(name, own)
             self._assigned.update([name_key(name)] * (len(names) > 1))
+
+    def _let_change(self, name: str) -> None:
+        key = name_key(name)
+        if key in self.scope.variables and name in self.outside:
+            raise InputError(f"{name} changes here, so its assumption needs a place; give it a line `assume ...`")
+        if key in self.scope.definitions and key not in self._assigned:
+            raise InputError(f"{name} is defined with :=, and cannot change; assign it with =")
+        self._assigned.add(key)
 
     def _define(self, name: str, meant: Meant) -> None:
         if name.lower() in FUNCTION_WORDS or "." in name or name_key(name) in self.scope.functions:
             raise InputError(f"{name} cannot be defined; choose another name")
-        shown = None if isinstance(meant, Listed | NoBound) else self.meaning.number(meant)
-        again = name_key(name) in self._assigned and name_key(name) in self.scope.definitions
+        shown = None if isinstance(meant, Listed | NoBound | Unset) else self.meaning.number(meant)
+        key = name_key(name)
+        again = key in self._assigned and (key in self.scope.definitions or key in self.scope.variables)
         self.scope.define(
             name, meant, shown if isinstance(shown, Term) or not isinstance(meant, Conjunction) else None, again
         )

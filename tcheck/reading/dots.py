@@ -82,7 +82,8 @@ def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: 
             raise Misread(at, "these dots could count in more than one way; write a sum with its index")
         start -= 1
         del whole[-1], joined[-1]
-    counts_itself = any(part.text == COUNTER for tree in subtrees(body) if tree.kind != "entry" for part in tree.parts)
+    indexing = {own for tree in subtrees(body) if tree.kind == "entry" for own in (tree, *tree.parts)}
+    counts_itself = any(part.text == COUNTER for tree in subtrees(body) if tree not in indexing for part in tree.parts)
     if (counts_itself or body.text == COUNTER) and start == found[1] > 1:
         raise Misread(at, "these dots could count in more than one way; write the first two terms")
     if above:
@@ -97,17 +98,23 @@ def _fold(whole: list[Tree], joined: list[str], last: Tree, joint: str, forest: 
 
 def _pattern(first: Tree, last: Tree, forest: Forest) -> tuple[Tree, int, str] | None:
     """What two trees are with an index put in, and its value in each."""
-    ends: set[tuple[int, str]] = set()
+    ends: list[tuple[int, str]] = []
+
+    def index(start: int, stop: str, at: int) -> Tree:
+        """In |x1 - x2| + ... + |x5 - x6| the second entry keeps one ahead."""
+        counter, shift = forest.tree("name", COUNTER, at), start - ends[0][0] if ends and stop.isdigit() else 0
+        ends.append((start - shift, str(int(stop) - shift) if shift else stop))
+        step = forest.tree("number", str(abs(shift)), at)
+        return forest.tree("sum", ("+" if shift > 0 else "-",), at, (counter, step)) if shift else counter
 
     def common(one: Tree, other: Tree) -> Tree | None:
         if one is other:
             return one
         if (start := _numbered(one)) and other.kind == "name":
-            stop = re.fullmatch(rf"{re.escape(start[0])}_?([0-9]+|[nNmdK])", other.text)
-            ends.add((start[1], stop[1] if stop else ""))
-            return forest.tree("entry", start[0], one.at, (forest.tree("name", COUNTER, one.at),)) if stop else None
+            stop = re.fullmatch(rf"{re.escape(start[0])}_?([0-9]{{1,9}}|[nNmdkK])", other.text)
+            return stop and forest.tree("entry", start[0], one.at, (index(start[1], stop[1], one.at),))
         if one.kind == "number" and one.text.isdecimal() and re.fullmatch("[0-9]{1,9}|[nN]", str(other.text)):
-            ends.add((int(one.text[:9]), other.text))
+            ends.append((int(one.text[:9]), other.text))
             return forest.tree("name", COUNTER, one.at)
         if not one.parts or (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):
             return None
@@ -115,7 +122,7 @@ def _pattern(first: Tree, last: Tree, forest: Forest) -> tuple[Tree, int, str] |
         return forest.tree(one.kind, one.text, one.at, parts) if len(parts) == len(one.parts) else None
 
     body = common(first, last) if len(subtrees(first)) <= LARGEST_PATTERN else None
-    return (body, *ends.pop()) if body and len(ends) == 1 else None
+    return (body, *ends.pop()) if body and len(set(ends)) == 1 else None
 
 
 def cells_between(first: Tree, last: Tree, forest: Forest) -> Tree:

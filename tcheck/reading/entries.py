@@ -2,12 +2,14 @@
 
 import re
 
-from tcheck.common.errors import InputError
+from tcheck.common.errors import InputError, Misread
+from tcheck.common.recursion import Recursive
 from tcheck.core.terms import Term
 from tcheck.reading.frames import Evaluating, Frame, FreeIndex
 from tcheck.reading.gathering import product
-from tcheck.reading.names import name_key
-from tcheck.reading.subscripts import SHORT_WORDS, letters_of, number_in, subscript_of
+from tcheck.reading.names import name_key, symbol_key
+from tcheck.reading.subscripts import SHORT_WORDS, indices_in, letters_of, number_in, shifted, subscript_of
+from tcheck.reading.trees import Tree, subtrees
 from tcheck.reading.values import Listed, Meant, items_of, real
 
 _COUNTING = frozenset("ijklmn")  # parameters that are indices where they are subscripts
@@ -25,6 +27,10 @@ def indexed(meaning: Evaluating, name: str, frame: Frame) -> Meant | None:
             return entry(meaning, name[0], [_value(meaning, name, name[1], frame)], frame)
         if name[1] in indexing.letters and name[1] in frame.bound:
             raise InputError(f"{name} may be one name, an entry or a product; write {name[0]}_{name[1]}, or use *")
+    if (cell := re.fullmatch(r"(\D+)([0-9][0-9ijk]+)", name)) and name_key(cell[1]) in indexing.matrices:
+        if len(cell[2]) > 2:
+            raise _unclear(name, cell[1])
+        return entry(meaning, cell[1], [_value(meaning, name, mark, frame) for mark in cell[2]], frame)
     if any(letter in indexing.letters and letter in frame.bound for letter in re.findall("[0-9]([a-z])", name)):
         raise _unclear(name, name[0])
     if parts := subscript_of(name):
@@ -78,6 +84,22 @@ def _value(meaning: Evaluating, name: str, mark: str, frame: Frame) -> Meant:
 def _refuse_lists(meaning: Evaluating, name: str, stem: str, frame: Frame) -> None:
     if isinstance(frame.bound.get(name_key(stem), meaning.scope.definitions.get(name_key(stem))), Listed):
         raise InputError(f"{name} may count the list {stem} from 0 or from 1; write {stem}[0] for its first entry")
+
+
+def written_entry(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Meant]:
+    """x[i] or x_{i+1}. In a text with no range, such an entry is a variable of its own."""
+    written, scope = indices_in(tree), meaning.scope
+    names = [part.text for index in written for part in subtrees(index) if part.kind == "name"]
+    free = [name for name in names if name not in frame.bound and name not in scope.definitions]
+    if letter := next((name for name in free if name in meaning.rows.indexing.letters), None):
+        raise FreeIndex(f"an entry of {tree.text}", letter)
+    is_a_vector = name_key(tree.text) not in frame.bound and name_key(tree.text) not in scope.definitions
+    letter, shift = (len(written) == 1 and shifted(written[0])) or ("", 0)
+    if is_a_vector and letter in free and letter in _COUNTING:
+        name = f"{tree.text}[{letter}{shift:+}]" if shift else f"{tree.text}_{letter}"
+        meaning.suspects.setdefault(letter, Misread(tree.at, f"{letter} is an index here, and a real number elsewhere"))
+        return scope.lookup(symbol_key(name), name)
+    return entry(meaning, tree.text, (yield from meaning.values(written, frame, tree)), frame)
 
 
 def entry(meaning: Evaluating, stem: str, indices: list[Meant], frame: Frame) -> Meant:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from tcheck.common.errors import InputError
+from tcheck.common.errors import InputError, Misread
 from tcheck.common.recursion import Recursive
 from tcheck.core.terms import Term
 from tcheck.reading.rows import Rows
@@ -51,6 +51,7 @@ class Evaluating(Protocol):
     at: int
     assuming: bool
     lonely: dict[Term, int]
+    suspects: dict[str, Misread]
     calls: dict[Any, Meant]
 
     def values(self, trees: Sequence[Tree], frame: Frame, parent: Tree) -> Recursive[list[Any]]: ...

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -19,6 +20,7 @@ from tcheck.reading.logic import chosen, connected, number_of, stated
 from tcheck.reading.names import name_key, symbol_key
 from tcheck.reading.rows import Rows
 from tcheck.reading.scope import Value, as_term
+from tcheck.reading.subscripts import number_in
 from tcheck.reading.sympy_functions import Max, Min, as_sympy, relu
 from tcheck.reading.values import Conjunction, Each, Listed, Meant, RowIndex, real
 
@@ -68,13 +70,24 @@ class SympyReader:
         """With a free index, it is for all the entries."""
         indexing = self.rows.indexing
         free = sorted({symbol.name for symbol in getattr(assumption, "free_symbols", ())} & indexing.letters)
-        if len(free) != 1 or not indexing.open:
+        if not indexing.open:
+            return self.relations(self._for_the_entries_so_far(assumption))
+        if len(free) != 1:
             return self.relations(assumption)
         last = self.scope.linear(
             [(1, self.scope.definitions[indexing.size]), (indexing.spare_rows + indexing.first - 1, 1)]
         )
         items = self._for_each(free[0], self.rows.span(indexing.first, last), lambda: self._meant(assumption))
         return list(connected("and", [gather("and", items, self.rows)], self.scope).relations)
+
+    def _for_the_entries_so_far(self, assumption: Any) -> Any:
+        entries = [part for part in getattr(assumption, "free_symbols", ()) if isinstance(part, sympy.Indexed)]
+        free = {part.indices for part in entries if part.free_symbols - {part, part.base.label}}
+        if len(free) != 1 or [isinstance(index, sympy.Symbol | sympy.Idx) for index in min(free)] != [True]:
+            return assumption
+        stems = {name_key(part.base.name) for part in entries}
+        numbers = {number for stem, number in filter(None, map(number_in, self.scope.variables)) if stem in stems}
+        return [assumption.xreplace({min(free)[0]: sympy.Integer(number)}) for number in sorted(numbers)] or assumption
 
     def term(self, expression: Any) -> Term:
         return as_term(real(self._meant(as_sympy(expression))))
@@ -94,6 +107,10 @@ class SympyReader:
 
     def _logical(self, part: Any, args: list[Any]) -> Meant:
         scope = self.scope
+        if isinstance(part, sympy.Xor | sympy.Equivalent) and len(args) > 2:
+            if isinstance(part, sympy.Xor):
+                return reduce(lambda left, right: connected("xor", [left, right], scope), args)
+            return connected("and", [connected("iff", pair, scope) for pair in pairwise(args)], scope)
         if type(part) in _CONNECTIVES:
             return connected(_CONNECTIVES[type(part)], args, scope)
         if isinstance(part, sympy.logic.boolalg.BooleanAtom):

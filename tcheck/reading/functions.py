@@ -18,6 +18,7 @@ _LIBRARIES = {
     "linalg": "np.linalg numpy.linalg jnp.linalg torch.linalg",
     "cvxpy": "cp cvx cvxpy",
     "tensorflow": "tf tf.nn tf.math",
+    "statistics": "statistics",
     "sympy": "sp sympy tcheck",
 }
 LIBRARY_OF = {prefix: library for library, prefixes in _LIBRARIES.items() for prefix in prefixes.split()}
@@ -58,8 +59,8 @@ TABLE = (
     Function("mean average", "-", "...", "mean"),
     Function("median", "-", "...", "median"),
     Function("sum reduce_sum", "numpy torch cvxpy tensorflow", "[...]", "sum", _TAKES_A_LIST),
-    Function("mean reduce_mean", "numpy torch cvxpy tensorflow", "[...]", "mean", _TAKES_A_LIST),
-    Function("median", "numpy", "[...]", "median", _TAKES_A_LIST),
+    Function("mean reduce_mean", "numpy torch cvxpy tensorflow statistics", "[...]", "mean", _TAKES_A_LIST),
+    Function("median", "numpy statistics", "[...]", "median", _TAKES_A_LIST),
     Function("all and", "- sympy numpy torch", "...", "and"),
     Function("any or", "- sympy numpy torch", "...", "or"),
     Function("piecewise", "- sympy", "...", "piecewise"),
@@ -73,6 +74,8 @@ TABLE = (
     Function("fdim fdimf", "- math", "x, y", "relu(x - y)"),
     Function("absd absdiff", "-", "x, y", "abs(x - y)"),
     Function("array asarray tensor hstack", "numpy torch cvxpy", "...", "list"),
+    Function("zeros_like", "numpy torch tensorflow", "x", "0"),
+    Function("ones_like", "numpy torch tensorflow", "x", "1"),
     Function("len", "-", "...", "length"),
     Function("zip", "-", "...", "zip"),
     Function("sorted sort", "- numpy", "...", "sorted"),
@@ -94,6 +97,7 @@ TABLE = (
     Function("select ifs which", "- lax", "...", "cases"),
     Function("select", "numpy", "condlist, choicelist, default=0", _SELECTED),
     Function("where", "numpy torch tensorflow", "condition, x|input, y|other", "condition ? x : y"),
+    Function("masked_fill", "torch", "x, mask, value", "mask ? value : x"),
     Function("if", "-", "c, a, b=0", "c ? a : b"),
     Function("not logical_not", "- numpy torch sympy", "c", "not c"),
     Function("logical_and", "numpy torch", "c, d", "c and d"),
@@ -109,7 +113,8 @@ TABLE = (
     Function("implies", "- sympy", "c, d", "c implies d"),
     Function("boole int", "- torch", "c", "c ? 1 : 0", "of a number has infinitely many pieces; give it a condition"),
     Function("float double", "- torch", "x", "1*x"),
-    Function("sign sgn signum", "- numpy torch math sympy tensorflow", "x", "x > 0 ? 1 : x < 0 ? -1 : 0"),
+    Function("sign sgn", "- numpy torch math sympy tensorflow", "x", "x > 0 ? 1 : x < 0 ? -1 : 0"),
+    Function("signum", "- math", "x", "sign(x)"),
     Function("copysign copysignf", "- numpy torch math", "x, y", "y < 0 ? -abs(x) : abs(x)"),
     Function("step", "- math", "edge, x", "x < edge ? 0 : 1"),
     Function("unitstep", "-", "x", "x < 0 ? 0 : 1"),
@@ -119,6 +124,7 @@ TABLE = (
     Function("saturate", "-", "x", _CLIP(0, 1)),
     Function("relu6", "- torch tensorflow jax keras", "x", _CLIP(0, 6)),
     Function("hardtanh", "- torch", "x, min_val=-1, max_val=1", _CLIP("min_val", "max_val")),
+    Function("hard_tanh", "jax", "x", _CLIP(-1, 1)),
     Function("hardsigmoid hard_sigmoid", "torch jax", "x", _CLIP(-3, 3) + "/6 + 1/2"),
     Function("leaky_relu leakyrelu prelu", "-", "x, slope|negative_slope|alpha", _LEAKY("slope")),
     Function("leaky_relu", "torch jax", "x, negative_slope=0.01", _LEAKY("negative_slope")),
@@ -142,6 +148,7 @@ _REFUSED = {
     "neg": "is max(-x, 0) in CVXPY and -x in PyTorch; write cp.neg(x) or -x",
     "threshold": "differs between libraries; write F.threshold(x, threshold, value), or a conditional",
     "median": "takes the lower of two middle values in PyTorch, and their mean elsewhere; write median(...)",
+    "signum": "is 1 at 0 in Rust, and 0 elsewhere; write sign(x), or a conditional",
     "floor ceil ceiling round rint trunc frac fract mod fmod remainder": "has infinitely many pieces",
     "sqrt exp log pow sin cos tanh sigmoid softplus gelu elu silu hardswish huber": "is not piecewise linear",
 }
@@ -181,7 +188,7 @@ def function_named(spelling: str) -> Function:
     if library == "-" and (counted := re.fullmatch("(max|min)([1-9][0-9]{0,3})", name)):
         parameters = ", ".join(f"x{position}" for position in range(int(counted[2])))
         return Function(name, library, parameters, counted[1])
-    if (library, name) not in _ROWS:
+    if (library, name) not in _ROWS or spelling.startswith(("f32.signum", "f64.signum")):
         unknown = "is not a known function; write * for a product, x[1] for an index, or define it as f(x) := ..."
         reason = next((reason for names, reason in _REFUSED.items() if name in names.split()), unknown)
         raise InputError(f"{shortened(spelling)} {reason}")

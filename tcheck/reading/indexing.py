@@ -34,6 +34,8 @@ class Indexing(NamedTuple):
     names: frozenset[str] = frozenset()  # the keys of all names
     highest: int = 0  # of the entries that are named by their number
     assumed: int | None = None  # the value that an assumption gives n
+    free_in_assumptions: frozenset[str] = frozenset()  # of the letters
+    matrices: frozenset[str] = frozenset()  # the stems with two indices
 
     @property
     def first(self) -> int:

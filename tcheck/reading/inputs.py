@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from tcheck.common.clock import Clock
 from tcheck.common.errors import InputError
-from tcheck.core.conditions import has_conditions
 from tcheck.core.terms import Relation, Term
 from tcheck.reading.indexing import NO_INDICES, Indexing
 from tcheck.reading.reader import Reader
@@ -38,6 +37,7 @@ class Inputs:
             raise InputError("the list holds no claim; give one such as Max(x, y) >= x")
         earlier = len(scope.duties)
         assumed = self.assumptions(assume)
+        self.reader.rows.refuse_uncovered()
         assumed += [Assumption("", (tie,)) for tie in self.reader.rows.ties()]
         for written in found:
             self.reader.refuse_vectors_in(assumed, written)
@@ -70,14 +70,6 @@ class Inputs:
             )
         if indexing.letters:
             self.reader.rows.indexing = indexing
-
-    def continuous(self, expression: Any, user: str) -> tuple[str, Term]:
-        words, term = self.expression(expression)
-        if has_conditions([term]):
-            raise InputError(
-                f"{user} needs a continuous function, and a conditional may jump; write it with max and min"
-            )
-        return words, term
 
     def entries(self, vector: Any) -> list[Term]:
         """Of a list, a row or column matrix, or a text with commas."""

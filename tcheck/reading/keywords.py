@@ -2,30 +2,46 @@
 
 import re
 
+from tcheck.common.errors import Misread
 from tcheck.reading.cursor import Row
 
 _BETWEEN = dict.fromkeys(["and", "or", "xor", "implies", "iff"], "logic")
 _BETWEEN |= dict.fromkeys(["if", "then", "else", "for", "in"], "word")
+_SYNONYMS = {"AND": "and", "OR": "or", "when": "if", "whenever": "if"}
+_THEN = re.compile(r"[ ]+then[ ]+(?![-+*/=<>] )")
+_AN_OPERAND = re.compile(r"\s*(?!\\[lg][et])[\w(\[{\\|]|[ ]-\w")
+_A_NAME = re.compile(r"[ ]+(?!in\b)[^\W\d]")
 _QUANTIFIERS = {"all": "all", "each": "all", "every": "all", "any": "all", "some": "some"}
-_ASSIGNMENT = r"[ ]*\w+[ ]*[-+*/]?=[^=]"
 _BEFORE = {
     "not": ("not", re.compile(r"[ ]*\(|[ ]+[\w\\]|[ ]+[-.|]\S")),
-    "if": ("word", re.compile(rf"[ ]*(?:\(|[ ][^-+*/=<> ]|[ ]-\w).*\sthen\b|(?:[ ]*\(.*\)|[ ].*:){_ASSIGNMENT}")),
+    "if": ("word", re.compile(r"[ ]*(?:\(|[ ][^-+*/=<> ]|[ ]-\w).*\sthen\b")),
+    "If": ("word", re.compile(r"[ ].*\sthen\b")),
     "for": ("word", re.compile(r"[ ]+(?:all|each|every|any|some)\b")),
 }
-_DECLARATIONS = frozenset(["const", "let", "var", "val", "auto", "float", "double", "def"])
-_DECLARED = re.compile(r"[ ]+(?:\w+[ ]+)?\w+[ ]*(?:=(?!=)|\(.*\)[ ]*(?:->[ \w.]*)?[:{])")
+_DECLARATIONS = frozenset(["const", "let", "Let", "var", "val", "auto", "float", "double", "bool"])
+_DECLARED = re.compile(r"[ ]+(?:\w+[ ]+)?\w+(?:\([\w, ]+\))?[ ]*:?=(?!=)")
 _TYPED = re.compile(r"[ ]+\w+[ ]*[,)]")
 _ASSERTED = re.compile(r"\(|[ ]+[\w(]")
 _CONDITIONS = frozenset(["chain", "logic", "not"])
+_BIT = re.compile(r"&(?!&)|\|(?!\|)")
+_BIT_AFTER = re.compile(rf"[ ]*\((?:[^()]|\([^()]*\))*\)[ ]*(?:{_BIT.pattern})[ ]*~?\(")
 _LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
 
 
-def keyword(word: str, after_operand: bool, text: str, end: int) -> str | None:
-    """The kind of token that the word is here, unless it is a name."""
-    if after_operand:
-        return _BETWEEN.get(word.lower() if word in ("AND", "OR") else word)
-    return _BEFORE[word][0] if word in _BEFORE and _BEFORE[word][1].match(text, end) else None
+def keyword(word: str, after_operand: bool, text: str, end: int) -> tuple[str, str, int] | None:
+    """The kind, the text and the end of the token that the word is here, unless it is a name."""
+    if not after_operand:
+        return (_BEFORE[word][0], word.lower(), end) if word in _BEFORE and _BEFORE[word][1].match(text, end) else None
+    if word == "not" and text.startswith(" in ", end):
+        return "word", "not in", end + len(" in")
+    if word in ("in", "when") and not _AN_OPERAND.match(text, end):  # as in 2in <= out
+        return None
+    plain = _SYNONYMS.get(word, word)
+    return (_BETWEEN[plain], plain, end) if plain in _BETWEEN else None
+
+
+def precedes_then(text: str, end: int) -> bool:
+    return bool(_THEN.match(text, end))
 
 
 def quantifier(word: str, row: Row) -> str | None:
@@ -34,9 +50,11 @@ def quantifier(word: str, row: Row) -> str | None:
 
 
 def is_filler(word: str, row: Row, text: str, end: int) -> bool:
-    """`float` in a declaration, `assert` before a claim, or `if` in a row of cases."""
+    """`float` in a declaration, `assert` before a claim, `real` after `for all`, or `if` in a row of cases."""
     if row.last == "column":
         return word in ("if", "for", "when")
+    if row.last == "word" and row.tokens[-1].text == "all":
+        return word in ("real", "reals", "number", "numbers") and bool(_A_NAME.match(text, end))
     if row.opener:
         return word in ("float", "double") and row.last in ("", "comma") and bool(_TYPED.match(text, end))
     follows = _ASSERTED if word == "assert" else _DECLARED if word in _DECLARATIONS else None
@@ -53,6 +71,10 @@ def bars_for_or(row: Row, text: str, start: int) -> int:
     return 2 * (spaced or after_condition or not _LONE_BAR.search(text, max(start - 200, 0), start + 200))
 
 
-def ends_a_header(row: Row) -> bool:
-    """`if (x < 0)`, which a statement follows."""
-    return len(row.tokens) == 2 and (row.tokens[0].kind, row.tokens[0].text, row.last) == ("word", "if", "group")
+def refuse_bits_beside_equation(row: Row, text: str, start: int, end: int) -> None:
+    """In (x > 0) & (y > 0) == c, the & binds first in Python and last in C."""
+    if row.last != "group" or not row.tokens[-1].parts or row.tokens[-1].parts[0].kind not in _CONDITIONS:
+        return
+    joined_before = row.tokens[-2:-1] and row.tokens[-2].kind == "logic" and _BIT.match(text, row.places[-2])
+    if joined_before or _BIT_AFTER.match(text, end):
+        raise Misread(start, "a single & or | binds more tightly than this in Python, and less in C; add brackets")

@@ -12,7 +12,9 @@ WIDTHS = {"thin": THIN, "loose": LOOSE, "wide": WIDE}
 _RELATION = r"\s*(?:[=<>≤≥≔]|:=|\\(?:[lg]eq?|[lg]t|[lg]eqq|[lg]eqslant|coloneqq?)(?![a-zA-Z]))"
 _OPERATOR = r"\s*[-+*/=<>≤≥,)]"
 _CODE = re.compile(
-    r"^[^#\n]*?(?:\b(?:np|numpy|torch|F|tf|math|Math)\.\w|std::|\d\.\d*f\b|\b(?:fmaxf?|fminf?|smin|smax)\(|\?.*:)", re.M
+    r"^[^#\n]*?(?:\b(?:np|numpy|torch|F|tf|math|Math)\.\w|\b(?:float|double) \w|std::|\d\.\d*f\b"
+    r"|\b(?:fmaxf?|fminf?|smin|smax)\(|\?.*:)",
+    re.M,
 )
 CODE_SAMPLE = 5000  # characters
 
@@ -41,6 +43,9 @@ class Layout:
         before_relation = re.compile(_RELATION).match(self.text, offset + len(ampersands))
         starts_a_row = not last and (self.is_latex(offset) or self.text[offset + 1 :][:9].lstrip()[:1] in ("+", "-"))
         return ampersands == "&" and bool(before_relation or starts_a_row or last in ("relation", "define"))
+
+    def negates(self, tilde: int) -> bool:
+        return bool(re.match(r"[(a-zA-Z]", self.text[tilde + 1 : tilde + 2])) and not self.is_latex(tilde)
 
     def tilde(self, offset: int, after_operand: bool) -> int:
         if self.is_latex(offset) or (after_operand and re.compile(_OPERATOR).match(self.text, offset + 1)):

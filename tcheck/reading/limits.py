@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from tcheck.common.errors import Misread
-from tcheck.reading.subscripts import free_indices, occurs_in, shifted, uses_of
+from tcheck.reading.subscripts import USUAL_INDICES, free_indices, occurs_in, shifted, uses_of
 from tcheck.reading.trees import Forest, Tree
 
 _OPERATOR = re.compile(
@@ -25,7 +25,21 @@ def gathered(token: Tree, body: Tree, forest: Forest) -> Tree:
     if not below:
         raise Misread(token.at, "a sum needs its index, as in \\sum_{i=1}^n x_i")
     loops = _loops(_plain(below), _plain(above or ""), body, token.at, forest)
+    if re.fullmatch(_INDICES, _plain(below)):
+        refuse_real_ranges(loops, "" if operator in _KINDS else USUAL_INDICES)
+    elif operator in _KINDS and (bounds := re.search(r"[<≤]|∈\[\w+,", _plain(below))):
+        refuse_real_ranges(loops, "ij" if bounds[0][0] == "∈" else USUAL_INDICES)
     return forest.tree("gather", _KINDS.get(operator, "sum"), token.at, (loops,))
+
+
+def refuse_real_ranges(loop: Tree, counting: str) -> None:
+    """A name that is no subscript runs over an interval, unless it is one of the letters that count."""
+    while loop.kind == "loop":
+        name, body = loop.text, loop.parts[0]
+        if name not in list(counting) and occurs_in(name, body) and not uses_of(name, body):
+            reason = f"{name} may run over the reals here, and an extreme over an interval cannot be read"
+            raise Misread(loop.at, f"{reason}; state a bound for all {name}, or write {name} = 1, ..., 5")
+        loop = body
 
 
 def _plain(script: str) -> str:
@@ -51,7 +65,7 @@ def _loops(below: str, above: str, body: Tree, at: int, forest: Forest) -> Tree:
     if above:
         source = forest.tree("range", "", at, (*values, *bounds(above))) if len(values) == 1 else None
     elif values:
-        is_list = match[2] == "∈" and all(value.kind == "number" for value in values) and len(values) > 1
+        is_list = all(value.kind == "number" for value in values) and len(values) > 1
         source = forest.tree("group", "(", at, tuple(values)) if is_list else range_in(values, forest)
     else:
         source = implied_range(at, forest)

@@ -91,6 +91,9 @@ def _range(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Sequence[
                 if is_written
                 else [_implied(meaning, tree, frame, place)]
             )
+        for use in uses_of(tree.text, tree.parts[0]) if ends[0] == 1 and not frame.built_in else ():
+            if not use.shift and isinstance(frame.bound.get(use.stem, scope.definitions.get(use.stem)), Listed):
+                raise InputError(f"this may count the list {use.stem} from 0 or from 1; write range(...), from 0")
         return rows.span(*ends)
     if source.kind == "call" and source.text == "range" and len(source.parts[0].parts) <= 3:
         given = list(map(meaning.number, (yield from meaning.values(source.parts[0].parts, frame, source))))
@@ -127,4 +130,7 @@ def _implied(meaning: Evaluating, tree: Tree, frame: Frame, end: int) -> Meant:
     is_clear = known == {extent} and len(set(lasts)) == 1
     if not lasts or not (is_clear or meaning.assuming):
         raise InputError(_UNSETTLED)
-    return lasts[0] if len(lasts) == 1 else max(lasts)  # type: ignore[type-var]
+    last = lasts[0] if len(lasts) == 1 else max(lasts)  # type: ignore[type-var]
+    if meaning.assuming:
+        meaning.rows.covered |= {use[:2]: meaning.scope.linear([(1, last), (1, max(shifts))]) for use in uses}
+    return last

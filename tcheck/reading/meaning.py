@@ -8,18 +8,19 @@ from tcheck.common.errors import InputError, Misread
 from tcheck.common.numbers import power
 from tcheck.common.recursion import Recursive, unwound
 from tcheck.core.terms import COMPARE, Relation, Term
-from tcheck.reading import calling, entries, literals, logic, looping
+from tcheck.reading import branching, calling, entries, literals, logic, looping
 from tcheck.reading.conditions import STATEMENTS
-from tcheck.reading.dots import UNCLEAR
+from tcheck.reading.dots import COUNTER, UNCLEAR
 from tcheck.reading.frames import Frame, FreeIndex
 from tcheck.reading.functions import library_and_name
 from tcheck.reading.gathering import gather, product
 from tcheck.reading.limits import implied_range
-from tcheck.reading.names import FUNCTION_WORDS, INFINITIES, NOT_NUMBERS, name_key, symbol_key
+from tcheck.reading.names import FUNCTION_WORDS, INFINITIES, NOT_NUMBERS, name_key, symbol_key, vector_of
 from tcheck.reading.rows import Rows
 from tcheck.reading.scope import Value, as_term
-from tcheck.reading.trees import Forest, Tree
-from tcheck.reading.values import Conjunction, Each, Listed, Meant, NoBound, Spread, real, spread
+from tcheck.reading.subscripts import uses_of
+from tcheck.reading.trees import Forest, Tree, subtrees
+from tcheck.reading.values import Conjunction, Each, Listed, Meant, NoBound, Outcome, Spread, real, spread
 
 LOOK_EVERY = 2_000  # trees between looks at the clock
 _MISPLACED = {
@@ -51,6 +52,7 @@ class Meaning:
     def __init__(self, rows: Rows, look: Callable[[], None]) -> None:
         self.scope, self.rows, self.look = rows.scope, rows, look
         self.lonely: dict[Term, int] = {}
+        self.suspects: dict[str, Misread] = {}  # what to say if this name is also a variable
         self.calls: dict[Any, Meant] = {}  # by the function and its arguments
         self._top = Frame({})
         self.at = 0
@@ -58,16 +60,26 @@ class Meaning:
         self._trees = 0
 
     def of(self, tree: Tree, assumed: bool = False) -> Any:
-        """An assumption with a free index is for all its values."""
-        self.rows.running.clear()
-        self.assuming = assumed
-        try:
-            return self.whole(unwound(self.values([tree], self._top, tree))[0])
-        except InputError as error:
-            if not (isinstance(error, FreeIndex) and assumed and error.letter in self.rows.indexing.letters):
-                raise Misread(self.at, str(error)) from None
-            loop = Tree("loop", error.letter, tree.at, (tree, implied_range(tree.at, Forest())))
-            return self.of(Tree("gather", "and", tree.at, (loop,)), assumed)
+        self.assuming, closed = assumed, tree
+        while True:
+            self.rows.running.clear()
+            try:
+                return self.whole(unwound(self.values([closed], self._top, closed))[0])
+            except InputError as error:
+                if not isinstance(error, FreeIndex) or not self._is_for_all(error.letter, tree, closed):
+                    raise Misread(self.at, str(error)) from None
+                loop = Tree("loop", error.letter, tree.at, (closed, implied_range(tree.at, Forest())))
+                closed = Tree("gather", "and", tree.at, (loop,))
+
+    def _is_for_all(self, letter: str, tree: Tree, closed: Tree) -> bool:
+        """Whether a free index is for all its values. Elsewhere it may be one chosen index, or lack its brackets."""
+        indexing = self.rows.indexing
+        if letter not in indexing.letters or (closed is not tree and not uses_of(letter, closed)):
+            return False
+        if self.assuming:
+            return not (tree.kind == "gather" and tree.parts[0].kind == "loop" and tree.parts[0].text != COUNTER)
+        is_bound_too = any(own.kind == "loop" and own.text == letter for own in subtrees(tree))
+        return tree.kind == "chain" and not is_bound_too and letter not in indexing.free_in_assumptions
 
     def forget(self) -> None:
         """After a name or a function has changed its meaning."""
@@ -114,6 +126,8 @@ class Meaning:
             return logic.stated(int(name == "True"))
         if name_key(name) in self.scope.functions:
             raise InputError(f"{name} is a function; give it its arguments, as in {name}(x)")
+        if (vector := vector_of(name)) and name_key(vector) not in frame.bound:
+            return self.scope.lookup(symbol_key(name), name)
         library, word = library_and_name(name)
         if word in INFINITIES:
             return NoBound.ABOVE
@@ -219,6 +233,12 @@ class Meaning:
         """Its parts are the element, what is said of it, and the set."""
         return (yield from self.values(tree.parts[1:2], frame, tree))[0]
 
+    def _in_set(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
+        yield from self.values((), frame, tree)
+        if tree.text != "N" or tree.parts[0].text != self.rows.indexing.size:
+            raise InputError("variables range over the reals, and not over the integers or any other such set")
+        return logic.stated(1)
+
     def _misplaced(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         yield from self.values((), frame, tree)
         raise InputError(_MISPLACED[tree.kind])
@@ -250,7 +270,7 @@ class Meaning:
         return Spread(tuple((yield from self.values(tree.parts, frame, tree))))
 
     def _entry(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
-        return entries.entry(self, tree.text, (yield from self.values(tree.parts, frame, tree)), frame)
+        return (yield from entries.written_entry(self, tree, frame))
 
     def _output(self, tree: Tree, frame: Frame) -> Recursive[Meant]:
         listed, *indices = yield from self.values(tree.parts, frame, tree)
@@ -261,7 +281,7 @@ class Meaning:
 
     def whole(self, meant: Meant) -> Meant:
         """A list of relations says them all."""
-        items = meant.items if isinstance(meant, Listed) else None
+        items = meant.items if isinstance(meant, Listed) and not isinstance(meant, Outcome) else None
         if not items or not all(isinstance(i.item if isinstance(i, Each) else i, Conjunction) for i in items):
             return meant
         return gather("and", items, self.rows)
@@ -283,6 +303,7 @@ _RULES: dict[str, Callable[[Meaning, Tree, Frame], Recursive[Meant]]] = {
     "logic": Meaning._logic,
     "not": Meaning._not,
     "member": Meaning._member,
+    "in_set": Meaning._in_set,
     "every": Meaning._misplaced,
     "range": Meaning._misplaced,
     "choice": Meaning._choice,
@@ -293,4 +314,6 @@ _RULES: dict[str, Callable[[Meaning, Tree, Frame], Recursive[Meant]]] = {
     "gather": Meaning._gather,
     "loop": looping.loop,
     "call": calling.call,
+    "body": branching.body,
+    "outcome": branching.outcome,
 }

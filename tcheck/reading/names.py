@@ -21,6 +21,7 @@ MARKS = rf"['′’]*(?:{_SUBSCRIPT})*['′’]*"  # what may follow the word of
 INFINITIES = frozenset(["inf", "infinity", "infty", "oo", "huge_val", "huge_valf"])
 NOT_NUMBERS = frozenset(["nan", "NaN", "NAN", "Nan", "None", "True", "False"])
 FUNCTION_WORDS = frozenset(["max", "min", "abs", "relu", "clip", "clamp"])
+_EXTREME = re.compile("(?i)(?:max|min)(?:imum|[0-9]+)")
 _RESERVED = INFINITIES | FUNCTION_WORDS | {"assume", *map(str.lower, NOT_NUMBERS)}
 
 # Only typography is folded. A bold, script or double-struck letter is another name.
@@ -37,6 +38,16 @@ def plain_name(name: str) -> str:
         name = _TYPOGRAPHIC.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), name)
         name = re.sub("[′’]", "'", re.sub(r"[\s{}]", "", name).replace(",", "_"))
     return _BEFORE_NUMBER.sub("", name)
+
+
+def is_never_indexed(name: str) -> bool:
+    """Square brackets after it hold arguments."""
+    return name.lower() in FUNCTION_WORDS or bool(_EXTREME.fullmatch(name))
+
+
+def vector_of(name: str) -> str | None:
+    """The p of a shader's p.x."""
+    return name[:-2] if name[-2:] in (".x", ".y", ".z", ".w") and name[:-2].isidentifier() else None
 
 
 def name_key(plain: str) -> str:

@@ -29,8 +29,9 @@ from tcheck.reading.cursor import (
 )
 from tcheck.reading.dots import cells_between, sorted_run, written_out
 from tcheck.reading.limits import gathered, range_in, with_loops
-from tcheck.reading.names import FUNCTION_WORDS, name_key
+from tcheck.reading.names import is_never_indexed, name_key
 from tcheck.reading.quantifiers import QUANTIFIERS, after, before, clause_follows
+from tcheck.reading.tokens import unreadable
 from tcheck.reading.trees import Forest, Tree
 
 MOST_PREFIXES = 50
@@ -252,18 +253,20 @@ class Parser(Cursor):
         if self.next.kind == "frac":
             self.advance()
             return self.forest.tree("product", "/", at, (self.plain_atom(), self.plain_atom()))
-        if self.next.kind == "big":
+        if self.next.kind == "big" or self.next.text == "!":
             return self._prefixed()
         tree = self.plain_atom()
         if tree.kind == "name" and self.next.kind == "subscript":
             self.advance()
-            return self.forest.tree("entry", tree.text, at, self.plain_atom().parts)
+            if self.next.kind != "group":
+                raise unreadable("_", self.place())
+            return self.forest.tree("entry", tree.text, at, self.advance().parts)
         if tree.kind != "name" or self.next.kind != "group":
             return tree
         if len(self.next.parts) == 1 and name_key(tree.text) in self.defined:
             return self.forest.tree("multiple", tree.text, self.place(), (tree,))
         call = with_loops(self.forest.tree("call", tree.text, at, (self.advance(),)), self.forest)
-        while self.next.kind == "group" and self.next.text == "[" and tree.text.lower() not in FUNCTION_WORDS:
+        while self.next.kind == "group" and self.next.text == "[" and not is_never_indexed(tree.text):
             if call.parts[0].text == "[" or call.kind == "entry":
                 earlier = call.parts if call.kind == "entry" else call.parts[0].parts
                 call = self.forest.tree("entry", tree.text, at, (*earlier, *self.advance().parts))

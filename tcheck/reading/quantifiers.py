@@ -7,12 +7,13 @@ from typing import NamedTuple
 from tcheck.common.errors import Misread
 from tcheck.reading.conditions import is_interval, membership
 from tcheck.reading.cursor import CHOICE, IFF, SUM, Cursor
-from tcheck.reading.limits import between, implied_range, range_in
-from tcheck.reading.subscripts import free_indices, occurs_in, uses_of
+from tcheck.reading.limits import between, implied_range, range_in, refuse_real_ranges
+from tcheck.reading.subscripts import USUAL_INDICES, free_indices, occurs_in, uses_of
 from tcheck.reading.trees import Forest, Tree
 
 QUANTIFIERS = ("for", "all", "some")
-_AFTER_A_NAME = frozenset(["comma", "word", "stop", "end", "logic"])
+_AFTER_ALL = frozenset(["comma", "word", "stop", "end"])
+_AFTER_A_NAME = _AFTER_ALL | {"logic"}
 
 
 class Clause(NamedTuple):
@@ -25,20 +26,32 @@ class Clause(NamedTuple):
 
 
 def before(cursor: Cursor) -> Tree:
+    """In `for all i: a iff b`, the clause is about a if b does not use i. An implication may mean either."""
     clauses = _clauses(cursor, leading=True)
     _ = cursor.takes(":") or cursor.skips("comma") or cursor.skips("stop")
-    return _nested(clauses, cursor.expression(CHOICE), cursor.forest)
+    body = cursor.expression(CHOICE)
+    if not _is_about_one_side(clauses, body, 0):
+        return _nested(clauses, body, cursor.forest)
+    if body.text == ("implies",):
+        raise Misread(body.at, "the quantifier may reach to here or to the end; put it in brackets with what it covers")
+    left, right = body.parts
+    return cursor.forest.tree("logic", body.text, body.at, (_nested(clauses, left, cursor.forest), right))
 
 
 def after(cursor: Cursor, body: Tree) -> Tree:
     """In `a iff b for all i`, the clause is about b if a does not use i."""
     clauses = _clauses(cursor, leading=False) or [_clause(cursor, "all" if not cursor.row.opener else "for", False)]
+    if not _is_about_one_side(clauses, body, 1):
+        return _nested(clauses, body, cursor.forest)
+    left, right = body.parts
+    return cursor.forest.tree("logic", body.text, body.at, (left, _nested(clauses, right, cursor.forest)))
+
+
+def _is_about_one_side(clauses: Sequence[Clause], body: Tree, side: int) -> bool:
     names = [name.text for clause in clauses for name in clause.names]
-    if body.kind == "logic" and body.text in (("iff",), ("implies",)) and names:
-        left, right = body.parts
-        if all(uses_of(name, right) and not occurs_in(name, left) for name in names):
-            return cursor.forest.tree("logic", body.text, body.at, (left, _nested(clauses, right, cursor.forest)))
-    return _nested(clauses, body, cursor.forest)
+    if body.kind != "logic" or body.text not in (("iff",), ("implies",)) or not names:
+        return False
+    return all(uses_of(name, body.parts[side]) and not occurs_in(name, body.parts[1 - side]) for name in names)
 
 
 def clause_follows(cursor: Cursor, items: Sequence[Tree]) -> bool:
@@ -86,11 +99,14 @@ def _names(cursor: Cursor, leading: bool) -> list[Tree]:
             break
         cursor.advance()
         names.append(cursor.advance())
+    if names and cursor.next.text == "and" and cursor.ahead(1).kind == "name" and cursor.ahead(2).kind in _AFTER_ALL:
+        cursor.advance()
+        names.append(cursor.advance())
     return names
 
 
 def _source(cursor: Cursor) -> Tree:
-    """A list, a set, `1:n`, `1..n` or `1, 2, ..., n`."""
+    """A list, a set, `1:n`, `1..n`, `1, 2, 3` or `1, 2, ..., n`."""
     at = cursor.place()
     if cursor.next.kind in ("group", "set") and cursor.ahead(1).kind != "sign":
         return cursor.advance()
@@ -100,6 +116,14 @@ def _source(cursor: Cursor) -> Tree:
         cursor.skips("comma")
         return range_in([*firsts, cursor.expression(SUM)], cursor.forest) or firsts[-1]
     source = cursor.expression(SUM)
+    listed = [source]
+    while not cursor.row.opener and [cursor.ahead(step).kind for step in (-1, 0, 1)] == ["number", "comma", "number"]:
+        if cursor.ahead(2).kind not in _AFTER_ALL:
+            break
+        cursor.advance()
+        listed.append(cursor.advance())
+    if listed[1:]:
+        return cursor.forest.tree("group", r"\{", at, tuple(listed))
     if source.kind not in ("call", "group") and cursor.takes(":"):
         return cursor.forest.tree("range", "", at, (source, cursor.expression(SUM)))
     return source
@@ -121,6 +145,8 @@ def _quantified(clause: Clause, body: Tree, forest: Forest) -> Tree:
     if bounds:
         sides = [list(names) if names and not place else [side] for place, side in enumerate(bounds.parts)]
         body = between(sides, bounds.text, body, forest, wanted)
+        if word == "for":
+            refuse_real_ranges(body, USUAL_INDICES)
     elif source and source.kind == "call" and len(names) > 1 and source.text != "range":
         body = forest.loop(",".join(named), at, body, source, *wanted)
     else:

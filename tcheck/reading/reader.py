@@ -11,6 +11,7 @@ from tcheck.core.terms import Claim, Relation, Term
 from tcheck.reading.conditions import as_a_relation
 from tcheck.reading.definitions import Definitions
 from tcheck.reading.indexing import NO_INDICES, Indexing
+from tcheck.reading.logic import number_of
 from tcheck.reading.meaning import Meaning
 from tcheck.reading.names import name_key
 from tcheck.reading.rows import Rows
@@ -61,6 +62,8 @@ class Reader:
         found = []
         with self._reading(text, origin, "expressions") as read:
             for statement, value in read:
+                if isinstance(value, Conjunction) and statement.tree.text == "(" and not statement.assumed:
+                    value = number_of(value, self.scope)
                 if statement.assumed or isinstance(value, Conjunction):
                     raise Misread(statement.tree.at, "an expression is wanted here; leave out the relation")
                 items = value.items if lists and isinstance(value, Listed) else [value]
@@ -122,7 +125,7 @@ class Reader:
         if scanner.layout.has_code():
             self.scope.notes[IN_CODE] = None
         self._lonely |= {term: (offset, locate) for term, offset in meaning.lonely.items()}
-        self._suspects |= {name: locate(error) for name, error in scanner.suspects.items()}
+        self._suspects |= {name: locate(error) for name, error in (scanner.suspects | meaning.suspects).items()}
         self.refuse_hidden_names()
 
     def _past_definitions(self, scanner: Scanner, meaning: Meaning, wanted: str) -> Iterator[tuple[Statement, Meant]]:

@@ -6,7 +6,7 @@ from itertools import count
 
 from tcheck.common.errors import InputError
 from tcheck.core.terms import AGGREGATES, CONDITIONS, Relation, Term, evaluate, in_order, number, replaced, subterms
-from tcheck.reading.indexing import Indexing
+from tcheck.reading.indexing import Indexing, Place
 from tcheck.reading.names import name_key, plain_name
 from tcheck.reading.scope import Scope, Value, as_term
 from tcheck.reading.subscripts import number_in
@@ -23,6 +23,8 @@ class Rows:
         self.symbolic = indexing.open and size is None
         self.running: list[RowIndex] = []
         self.means: dict[Term, Term] = {}  # a variable for each quotient by n, by its numerator
+        self.covered: dict[Place, Value] = {}  # the last index that an assumption with no range reached
+        self._reached: dict[Place, Value] = {}
         self._entries: dict[str, Term] = {}
         self.count = as_term(scope.apply("each_sum", [1])) if self.symbolic else None  # of the rows
         self.size = self.count and scope.linear([(1, self.count), (-indexing.spare_rows, 1)])
@@ -42,9 +44,18 @@ class Rows:
             return self.scope.apply("each_last", [self._of_a_row(stem, bound)])
         if any(isinstance(value, Term) or value.denominator != 1 or value < 0 for value in values):
             raise InputError(f"an index of {stem} must be a whole number from 0 on; for a product, write *")
+        for position, value in enumerate(values):
+            place = name_key(stem), position
+            self._reached[place] = max(self._reached.get(place, 0), value)  # type: ignore[type-var]
         bare = stem.rstrip("'")
         name = plain_name("_".join([bare, *map(str, values)])) + stem[len(bare) :]
         return bound[name_key(name)] if name_key(name) in bound else self.scope.lookup(name_key(name), name)
+
+    def refuse_uncovered(self) -> None:
+        """As x[2*i] is, by an assumption that was taken to end at x[n]."""
+        for (stem, position), last in self.covered.items():
+            if not isinstance(last, Term) and self._reached.get((stem, position), 0) > last:  # type: ignore[operator]
+                raise InputError(f"the text does not settle how many entries {stem} has; give its assumption a range")
 
     def _of_a_row(self, stem: str, bound: Mapping[str, Meant]) -> Term:
         if any((number_in(key) or ("",))[0] == name_key(stem) for key in (*self.scope.definitions, *bound)):

@@ -12,7 +12,8 @@ from tcheck.common.errors import MOST_NESTING, InputError, Misread, shortened
 from tcheck.reading import keywords, literals, tokens
 from tcheck.reading.cursor import Row
 from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
-from tcheck.reading.names import name_key
+from tcheck.reading.marks import Marks
+from tcheck.reading.names import name_key, vector_of
 from tcheck.reading.parser import Parser
 from tcheck.reading.trees import Forest, Tree
 
@@ -28,14 +29,12 @@ _PROSE = frozenset(
     "and or not if then else for where when whenever with given unless otherwise iff implies in is mod div xor "  # noqa: SIM905
     "always everywhere since so thus hence holds".split()
 )
-_ONE_EXPRESSION = "a function is one expression; write its branches as in f(x) := x if x > 0 else 0"
-_STATEMENT_WORDS = dict.fromkeys(["return", "elif"], _ONE_EXPRESSION)
+_STATEMENT_WORDS = {"return": "`return` starts a line of a function, as in def f(x): return max(x, 0)"}
 _STATEMENT_WORDS |= dict.fromkeys(["import", "from"], "an import may change what a name means; leave it out")
 _STATEMENT_WORDS |= dict.fromkeys(["int", "long", "unsigned"], "variables range over the reals, not over the integers")
 _SHORT_BRACKET = re.compile(r"\((?:[^()\n#&~$^]++|\((?:[^()\n#&~$^]++|\([^()\n#&~$^]*+\))*+\))*+\)")
 _LIST = re.compile(r"\s*(?:\[|[\w.]*(?:array|tensor|sorted)\()")
 _MACRO = re.compile(r"#define[ ]+(\w+(?=\()|[A-Z_]\w*)")
-_BLOCK = re.compile(r"[ ]+\w+\(.*:[ ]*\n\s*+(?!return\b)")
 _LABEL = re.compile(r"\(\s*[0-9.]+\s*\)")
 
 
@@ -48,13 +47,13 @@ class Scanner:
         self.forest = Forest()
         self.parser = Parser(self.forest, defined, look)
         self.layout = Layout(text)
+        self.marks = Marks(text)
         self.row = Row()
         self._outer: list[Row] = []  # the rows around the open brackets
         self._tokens: dict[tuple[str, str], Tree] = {}
         self._brackets: dict[str, Tree] = {}
         self._joined: Misread | None = None  # a literal such as 0.5f, which beside 0.5g may be a product too
         self._has_coefficients = False
-        self._open_bodies = 0  # of functions, as C writes them
         self._has_decimal_commas = cache(lambda: bool(re.search("[0-9],[0-9]", text)))
         self._gap = NONE
         self._end = 0  # of the last token
@@ -63,9 +62,14 @@ class Scanner:
         """Lines, joined while a bracket is open or an operator waits for its operand."""
         text, offset, next_look = self.text, 0, LOOK_EVERY
         while match := tokens.frac_argument_at(text, offset) if self.row.owed else tokens.PLAIN.match(text, offset):
+            outside = self.marks.possible and not self._outer
+            if outside and not self.row.tokens and (found := self.marks.at(offset)):
+                roles, start, offset = found
+                yield from [self._mark(role, start, offset) for role in roles]
+                continue
             alternative = match.lastgroup or ""
             start = match.start(alternative)
-            if alternative == "latex":
+            if alternative in ("latex", "low_command"):
                 match = tokens.latex_at(text, start) or match
                 alternative = match.lastgroup or ""
             if start > offset:
@@ -75,7 +79,10 @@ class Scanner:
                 next_look += LOOK_EVERY
                 self.look()
             token = self._tokens.get((alternative, match[alternative])) or self._token(alternative, match, start)
-            if self.row.opener == "cases" and (token.kind == "ampersand" or token.text.startswith("\\\\")):
+            if outside and self.row.tokens and self.marks.ends(self.row, token):
+                offset = start
+                yield self._finished_line()
+            elif self.row.opener == "cases" and (token.kind == "ampersand" or token.text.startswith("\\\\")):
                 self.row.add(self.forest.tree("column" if token.kind == "ampersand" else "row", "", start), start)
             elif token.text == ";" and not self._outer and self.row.tokens:
                 self.row.add(token, start)
@@ -102,6 +109,9 @@ class Scanner:
         token = self.forest.tree(*tokens.classified(alternative, spelling, start), start)
         if alternative == "number" and (name := literals.name_inside(spelling)):
             self._suspect(name, spelling, start)
+        if token.kind == "name" and (vector := vector_of(token.text)):
+            reason = f"{token.text} is an entry of a vector, so {vector} is no number; write each entry out"
+            self.suspects.setdefault(vector, Misread(start, reason))
         if token.kind != "comment":
             self._tokens[alternative, spelling] = token
         return token
@@ -109,6 +119,11 @@ class Scanner:
     def _suspect(self, name: str, literal: str, start: int) -> None:
         reason = f"{shortened(literal)} may be a number or hold the name {name}; write it out, with * for a product"
         self.suspects.setdefault(name, Misread(start, reason))
+
+    def _mark(self, role: str, start: int, end: int) -> Row:
+        self.row.add(self.forest.tree("mark", role, start), start)
+        self._end = end
+        return self._finished_line()
 
     def _finished_line(self) -> Row:
         line, self.row = self.row, Row()
@@ -128,12 +143,13 @@ class Scanner:
                 raise Misread(start, "a macro replaces text, and is no function; write f(a, b) := ... or NAME := ...")
             case "space":
                 width = WIDTHS[token.text]
-            case "tilde" if (
-                last not in _ENDS and self.text.startswith("(", start + 1) and not self.layout.is_latex(start)
-            ):
+            case "tilde" if last not in _ENDS and self.layout.negates(start):
                 self.row.add(self.forest.tree("not", "!", start), start)
             case "tilde":
                 width = self.layout.tilde(start, last in _ENDS)
+            case "dollar" if token.text == "$}":
+                if self.row.opener != "cases":
+                    raise tokens.unreadable(token.text, start)
             case "dollar":
                 self.row.aligned = self.row.aligned and bool(self.row.tokens)
                 width = self.layout.dollar(start, last in _OPERATORS, bool(self._outer))
@@ -151,22 +167,20 @@ class Scanner:
         """Add a token to the row, and return where to read on."""
         row, kind = self.row, token.kind
         if kind == "name" and not row.owed:
-            if token.text == "def" and _BLOCK.match(self.text, end):
-                raise Misread(start, _ONE_EXPRESSION)
             if keywords.is_filler(token.text, row, self.text, end):
                 return end
             if quantifier := keywords.quantifier(token.text, row):
                 row.tokens[-1] = self.forest.tree("word", quantifier, start)
                 return end
             if special := keywords.keyword(token.text, row.last in _ENDS, self.text, end):
-                token, kind = self.forest.tree(special, token.text.lower(), start), special
+                kind, word, end = special
+                token = self.forest.tree(kind, word, start)
+        elif kind == "comma" and keywords.precedes_then(self.text, end):
+            return end
         elif token.text == ";" and row.opener == "(":
             token, kind = self._separator(start), "comma"
         elif token.text == "=" and not (self._end or row.opener) and self.text[end : end + 1].isupper():
             return end  # a spreadsheet's formula starts so
-        elif token.text == "}" and not self._outer and self._open_bodies:
-            self._open_bodies -= 1
-            return end
         if (
             kind == "bar"
             and row.last in _ENDS
@@ -181,11 +195,9 @@ class Scanner:
                 raise Misread(start, "write a fraction as \\frac{above}{below}")
             row.owed -= 1
         elif row.last in _ENDS:
-            if kind == "define" and self.text[start] == "{":
-                self._open_bodies += 1
-            elif kind in _STARTS and self._joins_literal(token, start):
+            if kind in _STARTS and self._joins_literal(token, start):
                 return end
-            elif kind in _STARTS and row.last != "dots" and not keywords.ends_a_header(row):
+            elif kind in _STARTS and row.last != "dots":
                 self._juxtapose(token, start)
             elif kind == "sign" and self._sets_apart(end):
                 row.seams.append(len(row.tokens))
@@ -195,6 +207,8 @@ class Scanner:
                 raise Misread(start, "in code ^ is a bit operation; write ** for a power")
         elif kind == "name" and token.text.lower() == "assume" and not (row.tokens or self._outer):
             token = self.forest.tree("assume", "", start)
+        if token.text in ("==", "!="):
+            keywords.refuse_bits_beside_equation(row, self.text, start, end)
         if kind == "open":
             return self._open(token, start, end)
         if kind == "close":

@@ -34,13 +34,13 @@ class Scope:
         key = name_key(name)
         if key in self.definitions and not again:
             raise InputError(f"{name} is already defined; give this one another name")
-        if key in self.variables:
+        if key in self.variables and not again:
             raise InputError(f"{name} is used before this definition ends; define it first")
         self.definitions[key] = meant
         self.has_lists |= isinstance(meant, tuple)
         if again:
             self.named = {other: term for other, term in self.named.items() if other != name}
-        if value is not None:
+        if value is not None and key not in self.variables:  # in a reading, an input keeps its name
             self.named[name] = as_term(value)
 
     def lookup(self, key: str, spelling: str) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from tcheck.common.errors import InputError, Misread, listing
@@ -12,7 +12,16 @@ from tcheck.reading.limits import implied_range
 from tcheck.reading.names import name_key
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.statements import statements
-from tcheck.reading.subscripts import USUAL_INDICES, free_indices, indices_in, number_in, shifted, subscript_of, uses_of
+from tcheck.reading.subscripts import (
+    USUAL_INDICES,
+    free_indices,
+    indices_in,
+    letters_of,
+    number_in,
+    shifted,
+    subscript_of,
+    uses_of,
+)
 from tcheck.reading.trees import Forest, Tree, subtrees
 
 _MAY_LOOP = re.compile(r"for\b|forall|exists|[sS]um|[∀∃∑Σ…⋯]|(?:max|min|sup|inf)[_\\]|\.\.|dots|[_\[{][ijk]\b")
@@ -47,13 +56,15 @@ class _Survey:
         stated, assumed = (subtrees(Tree("group", "", 0, tuple(own))) for own in (self.stated, self.assumed))
         loops = [tree for tree in (*stated, *assumed) if tree.kind == "loop"]
         numbered = _numbered([*stated, *assumed])
-        free = list(self._free_loops(numbered, bool(loops)))
+        free = self._free_loops(numbered, bool(loops))
         if not loops and not free:
             return NO_INDICES
         letters = {letter for loop in loops for letter in loop.text.split(",")}
         sizes = self._sizes(loops, letters)
         extents = self._extents(loops, letters, set(stated))
         stems = {use.stem for loop in (*loops, *free) for use in uses_of(loop.text, loop.parts[0])}
+        matrices = _matrices([*stated, *assumed], letters)
+        numbered = {stem: own for stem, own in numbered.items() if stem not in matrices}
         unranged = [
             loop for loop in (*loops, *free) if loop.parts[1].parts[1:] and loop.parts[1].parts[1].kind == "implied"
         ]
@@ -74,6 +85,8 @@ class _Survey:
             frozenset(map(name_key, names)),
             max([number for stem in stems for number in numbered.get(stem, ())], default=0),
             self._assumed_value(size),
+            frozenset(index for tree in self.assumed for index in free_indices(tree)),
+            matrices,
         )
 
     def _assumed_value(self, size: str) -> int | None:
@@ -83,13 +96,23 @@ class _Survey:
                 return None if name else value
         return None
 
-    def _free_loops(self, numbered: dict[str, list[int]], has_loops: bool) -> Iterator[Tree]:
+    def _free_loops(self, numbered: dict[str, list[int]], has_loops: bool) -> list[Tree]:
         """What an assumption such as x_i >= 0 stands for. With no other sign of an index, x_i is a plain name."""
-        for tree in self.assumed:
-            for index in free_indices(tree):
-                is_plain = any(uses_of(index, own) for own in self.stated)
-                if has_loops or (not is_plain and any(use.stem in numbered for use in uses_of(index, tree))):
-                    yield Tree("loop", index, tree.at, (tree, implied_range(tree.at, Forest())))
+        free = [(index, tree) for tree in self.assumed for index in free_indices(tree)]
+        if has_loops or not any(self._is_plain(index, numbered) for index in {index for index, _ in free}):
+            return [Tree("loop", index, tree.at, (tree, implied_range(tree.at, Forest()))) for index, tree in free]
+        return []
+
+    def _is_plain(self, index: str, numbered: dict[str, list[int]]) -> bool:
+        """As in v_0 beside v_i and v_f, or in x_1 < x_k and x_k < x_3."""
+        if any(uses_of(index, tree) for tree in self.stated):
+            return True
+        assumptions = [tree for tree in self.assumed if uses_of(index, tree)]
+        stems = {use.stem for tree in assumptions for use in uses_of(index, tree)}
+        parts = [part for tree in assumptions for part in subtrees(tree)]
+        enough = 1 if any(map(indices_in, parts)) else 2
+        lies_between = not stems.isdisjoint(_numbered(parts)) and (index != "i" or len(assumptions) > 1)
+        return lies_between or all(len(set(numbered.get(stem, ()))) < enough for stem in stems)
 
     def _sizes(self, loops: Sequence[Tree], letters: set[str]) -> set[str]:
         sources = [loop.parts[1] for loop in loops if loop.parts[1].kind == "range" or loop.parts[1].text == "range"]
@@ -132,6 +155,14 @@ class _Survey:
 
 def _is_indexed(tree: Tree) -> bool:
     return bool(indices_in(tree)) or (tree.kind == "name" and bool(subscript_of(tree.text)))
+
+
+def _matrices(trees: Sequence[Tree], letters: set[str]) -> frozenset[str]:
+    """The stems that have two indices somewhere, as in a_{ij}, a_{i1} and a[i, j]."""
+    subscripted = filter(None, [subscript_of(tree.text) for tree in trees if tree.kind == "name"])
+    indices = {*letters, *USUAL_INDICES}
+    stems = [stem for stem, marks in subscripted if sum(len(letters_of(mark, indices)) for mark in marks) == 2]
+    return frozenset(map(name_key, stems + [tree.text for tree in trees if len(indices_in(tree)) == 2]))
 
 
 def _numbered(trees: Iterable[Tree]) -> dict[str, list[int]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tcheck.common.errors import Misread
 from tcheck.reading.assignments import Assigns, assignment_in
+from tcheck.reading.blocks import Blocks, indentation
 from tcheck.reading.cursor import Row
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.tokens import LINE_ENDS
@@ -22,21 +23,34 @@ class Statement(NamedTuple):
     assumed: bool = False
     defines: tuple[Tree, ...] = ()  # the names
     parameters: tuple[Tree, ...] | None = None  # of a function
-    updates: bool = False  # whether the name must have a value already
+    updates: bool = False  # whether the names may have values already
 
 
 def statements(scanner: Scanner, expressions: bool, assigns: Assigns = lambda *_: False) -> Iterator[Statement]:
     """With `expressions`, a line needs no relation to stand alone. `assigns` tells an assignment from an equation."""
+    blocks = Blocks(_joined(scanner, expressions), scanner.parser, scanner.text)
+    while row := blocks.next:
+        start = row.places[0]
+        if row.last == "mark":
+            found = blocks.definition()
+            yield Statement(found.value, "", start, blocks.end, False, found.names, found.parameters, found.updates)
+        else:
+            blocks.advance()
+            yield _statement(row, scanner, assigns if blocks.next else lambda *_: False)
+
+
+def _joined(scanner: Scanner, expressions: bool) -> Iterator[Row]:
     row = None
     for line in scanner.lines():
-        if row and row.tokens[-1].text != ";" and _continues(line, row, scanner.text, expressions):
+        is_open = row and row.last != "mark" and row.tokens[-1].text != ";"
+        if row and is_open and _continues(line, row, scanner.text, expressions):
             row.extend(line)
             continue
         if row:
-            yield _statement(row, scanner, assigns)
+            yield row
         row = line
     if row:
-        yield _statement(row, scanner, lambda *_: False)
+        yield row
 
 
 def _continues(line: Row, above: Row, text: str, expressions: bool) -> bool:
@@ -45,7 +59,7 @@ def _continues(line: Row, above: Row, text: str, expressions: bool) -> bool:
         return first.kind in _CONTINUING and first.text not in ("for", "all", "some", "if")
     spaced = text[start + 1 : start + 2] == " "
     if any(token.kind == "relation" for token in line.tokens):
-        if first.text == "+" or line.aligned or _column(text, start) > _column(text, above.places[0]) + 1:
+        if first.text == "+" or line.aligned or indentation(text, start) > indentation(text, above.places[0]) + 1:
             raise Misread(start, "this line may continue the one above; to join them, end that one with the sign")
         return False
     if not expressions or first.text == "+" or line.aligned or text[start - 1] in " \t":
@@ -56,18 +70,10 @@ def _continues(line: Row, above: Row, text: str, expressions: bool) -> bool:
     return False
 
 
-def _column(text: str, offset: int) -> int:
-    """How far the line is indented."""
-    line = text[text.rfind("\n", 0, offset) + 1 : offset].expandtabs()
-    return len(line) - len(line.lstrip())
-
-
 def _statement(row: Row, scanner: Scanner, assigns: Assigns) -> Statement:
     start = row.places[0]
     words = words_between(scanner.text, start, row.end)
-    if len(row.tokens) > 1 and row.last in ("stop", "comma"):
-        row.tokens.pop()  # the punctuation of the sentence that the formula stood in
-    if row.tokens[0].kind == "assume":
+    if row.unpunctuated().tokens[0].kind == "assume":
         return Statement(scanner.parser.statement(row, 1), words, start, row.end, assumed=True)
     if found := assignment_in(row, scanner.parser, assigns):
         return Statement(found.value, words, start, row.end, False, found.names, found.parameters, found.updates)

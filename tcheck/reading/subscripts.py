@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from tcheck.reading.names import FUNCTION_WORDS, name_key
+from tcheck.reading.names import is_never_indexed, name_key
 from tcheck.reading.trees import Tree
 
 USUAL_INDICES = "ijk"
@@ -57,7 +57,7 @@ def shifted(tree: Tree) -> tuple[str, int] | None:
 
 def indices_in(tree: Tree) -> tuple[Tree, ...]:
     """Of x[i] or x_{i+1}."""
-    if tree.kind == "call" and tree.parts[0].text == "[" and tree.text.lower() not in FUNCTION_WORDS:
+    if tree.kind == "call" and tree.parts[0].text == "[" and not is_never_indexed(tree.text):
         return tree.parts[0].parts
     return tree.parts if tree.kind == "entry" else ()
 

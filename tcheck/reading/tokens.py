@@ -65,6 +65,8 @@ _LISTED = {
     for spelling in spellings.split(" ")
 }
 _ADVICE = {
+    "$}": "$ may only stand around a whole formula, or around the condition of a case",
+    r"± \pm \mp": "write both cases, as in x == 3 or x == -3",
     "~=": "this is 'not equal' in some languages and 'about' in others; write !=",
     "=<": "write <=",
     r"\sum ∑": "a sum needs its index, as in \\sum_{i=1}^n x_i",
@@ -73,7 +75,7 @@ _ADVICE = {
     r"\bar \overline": "this may be a mean, a bound or a name; write it out, as in mean(x[i] for i in 1:n)",
     "² ³": "a power of a variable is not piecewise linear",
     r"⊕ ⊗ ⊙ \oplus \otimes \odot": "tropical signs have two conventions; write max, min and +",
-    "⁻ ^{-}": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
+    "⁻ ^{-} ^- _-": "the negative part has two sign conventions; write relu(-x) or min(x, 0)",
     "_": "a subscript must be a number or a word, as in x_1 or x_{low}",
     "%": "a remainder is not piecewise linear; write a percentage as in 4%*x, and start a comment with #",
     r"// ⌊ ⌈ \lfloor \lceil": "floor and ceiling have infinitely many pieces; write / for exact division",
@@ -93,6 +95,11 @@ _ENVIRONMENT = r"\{(?:align|aligned|equation|gather|gathered|multline|split|eqna
 _COLUMNS = r"\{(?:array|alignat|alignedat)\*?\}"
 _DELIMITER = r"[.|()\[\]]|\\[{}]|\\(?:[lr]?vert|[lr]brace|[lr]brack)(?![a-zA-Z])"
 _STEM = rf"\\(?:{_COMMAND_WORDS})(?![a-zA-Z])|(?:{_FONT}\s*\{{|\\mathsf\{{(?=\w\w)|\{{\\rm[ ])[ ]*{WORD}{MARKS}[ ]*\}}"
+_LOW_WORD = rf"\\(?:{_COMMAND_WORDS})(?![a-zA-Z])|(?:{_FONT}|\\mathsf)\s*\{{[ ]*\w+[ ]*\}}|\{{\\rm[ ]+\w+[ ]*\}}"
+_LOW_WORDS = rf"[ ]*(?:{_LOW_WORD}|\w+)[ ]*"
+_LATEX_MARKS = rf"{MARKS}(?:[ ]*_[ ]*(?:{_LOW_WORD}|\{{{_LOW_WORDS}(?:,{_LOW_WORDS})*\}}){MARKS})*"
+_ACCENTS = {"hat": "\u0302", "tilde": "\u0303"}
+_ACCENTED = rf"\\(?:wide)?(hat|tilde)(?:[ ]*\{{[ ]*(\\[a-zA-Z]+|{LETTER})[ ]*\}}|[ ]*(\\[a-zA-Z]+)|[ ]+({LETTER}))"
 _SCRIPT = r"\{(?:[^{}\\]|\\.)*\}"
 _LIMITS = rf"(?:\\(?:no)?limits)?\s*_\s*(?:{_SCRIPT}|[a-z])(?:\s*\^\s*(?:{_SCRIPT}|\w))?"
 # Without a backslash, max_i and sum_{low} are plain names unless an operand or a bound follows.
@@ -109,18 +116,21 @@ _BLANK = rf"[^\S{LINE_ENDS}]*+"
 PLAIN = re.compile(
     rf"{_BLANK}(?:(?P<symbol>Symbol\(\"(?:[^\"\\\n]|\\.)*\"\))"
     rf"|(?P<big>(?:sum|max|min|Σ){_INDEX_FOLLOWS}{_LIMITS}|∑(?:{_LIMITS}|[ᵢⱼₖ])?)"
-    r"|(?P<set>[ℝℤℕℚ])|(?P<mask>𝟙_?(?=[\[({]))|(?P<infinity>float\(['\"]\+?inf(?:inity)?['\"]\))"
-    r"|(?P<iff>if and only if\b)|(?P<method>(?<=[)\]])\.[a-z]\w*(?=\())"
-    rf"|(?P<comment>(?:#|{_USUAL_IMPORT}|(?<=;)[ ]*//|(?:(?<=; )|(?<![^\n]))//)[^{LINE_ENDS}]*)"
-    rf"|(?P<hint>:[ ]*{_REAL_TYPE}(?=[ ]*[,)=])|->[ ]*{_REAL_TYPE}(?=[ ]*:))"
+    r"|(?P<set>[ℝℤℕℚ])|(?P<mask>𝟙_?(?=[\[({])|1_(?=\{))|(?P<infinity>float\(['\"]\+?inf(?:inity)?['\"]\))"
+    r"|(?P<iff>if and only if\b)|(?P<method>(?<=[)\]])\.(?!astype)[a-z]\w*(?=\())"
+    rf"|(?P<comment>(?:#|{_USUAL_IMPORT}|(?<=;)[ ]*//|(?:(?<=; )|(?<![^\n]))//)[^{LINE_ENDS}]*|/\*[\s\S]*?\*/)"
+    rf"|(?P<hint>:[ ]*{_REAL_TYPE}(?=[ ]*[,)=])|(?<=max|min|amp)<(?:float|double)>(?=\()"
+    r"|(?<=\))\.astype\((?:float|np\.float(?:32|64))\))|(?P<case_end>\$[ .,;]*\})"
     r"|(?P<cell>\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+(?![^$]*\$(?![A-Z0-9])))"
+    rf"|(?P<low_command>(?=_*{WORD}{MARKS}[ ]*_[ ]*(?:\{{[\w, ]*)?\\[a-zA-Z]))"
     rf"|(?P<name>_*{WORD}(?:(?:\.|::){WORD})*{MARKS})"
     rf"|(?P<percent>[0-9]+(?:\.[0-9]+)?{_PERCENT})"
-    r"|(?P<subscript>_(?=\{))|(?P<returns>[:{]\s*return\b)"
+    r"|(?P<subscript>_(?=\{))"
     rf"|(?P<number>[1-9][0-9]{{0,2}}(?:_[0-9]{{3}})+(?![0-9])|{DECIMAL}|[{FRACTIONS}])"
     r"|(?P<positive>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])"
     rf"|(?P<newline>[{LINE_ENDS}])|(?P<latex>\\|\{{\\rm[ ])"
-    r"|(?P<listed>\.\.\.?|\*\*|<==?>|<->|==>|->|[=!]==|[-+*/=<>:!~]=|/\\(?=\s)|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}|\S))"
+    r"|(?P<listed>\.\.\.?|\*\*|<==?>|<->|==>|->|[=!]==|[-+*/=<>:!~]=|/\\(?=\s)|=[<>]|<[<>]|>>|&&|//|\$\$|\^\{-\}"
+    r"|[\^_]-(?=[ ]*(?:[=<>+),]|\\[lg]e|:=|\n|\Z))|\S))"
 )
 _LATEX = (
     rf"(?P<big>\\(?:sum|max|min|sup|inf)(?!_\{{\w\w+\}}|_\{{[0-9]\}}){_LIMITS}|\\sum(?![a-zA-Z_^]))"
@@ -129,7 +139,8 @@ _LATEX = (
     rf"|(?P<every>{_FONT}\{{\s*for (?:all|each|every|any)\s*\}})|(?P<some>{_FONT}\{{\s*for some\s*\}})"
     rf"|(?P<iff>{_FONT}\{{\s*if and only if\s*\}})|(?P<set>\\mathbb\s*\{{?[RZNQ]\}}?(?![_^]))"
     r"|(?P<mask>\\math(?:bbm?|bf|ds)\{[1I]\}_?(?=[\[({]|\\\{))"
-    rf"|(?P<name>(?:{_STEM}){MARKS})|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
+    rf"|(?P<name>(?:{_STEM}|{_ACCENTED}|_*{WORD}){_LATEX_MARKS})"
+    rf"|(?P<case_word>{_FONT}\{{\s*(?:if|for|when)\s*\$)|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
     rf"|(?P<sized>\\(?:left|right|[bB]igg?[lr]?)[ ]*(?:{_DELIMITER}))"
     rf"|(?P<begin>\\begin(?:{_ENVIRONMENT}|{_COLUMNS}\s*\{{[lcr|0-9 ]*\}}))"
     rf"|(?P<end>\\end(?:{_ENVIRONMENT}|{_COLUMNS}))"
@@ -152,14 +163,16 @@ def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
     """The kind and the plain text of a token."""
     match alternative:
         case "name":
-            word = re.sub(rf"^(?:{_FONT}|\\mathsf|\{{\\rm|\\)", "", spelling) if "\\" in spelling else spelling
+            word = _without_commands(spelling, offset) if "\\" in spelling else spelling
             return "name", plain_name(word).replace("::", ".")
+        case "case_word":
+            return "name", "if"
+        case "case_end":
+            return "dollar", "$}"
         case "cell":
             return "name", spelling.replace("$", "")
         case "percent":
             return "number", spelling.rstrip("\\%") + "e-2"
-        case "returns":
-            return "define", ":="
         case "otherwise":
             return "name", alternative
         case "every":
@@ -191,6 +204,16 @@ def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
         case "listed":
             raise unreadable(spelling, offset)
     return alternative, spelling
+
+
+def _without_commands(name: str, offset: int) -> str:
+    if accented := re.match(_ACCENTED, name):
+        accent, letter = filter(None, accented.groups())
+        letters = {rf"\{word}": greek for greek, word in GREEK.items()}
+        if letter[0] == "\\" and letter not in letters:
+            raise unreadable(letter, offset)
+        name = letters.get(letter, letter) + _ACCENTS[accent] + name[accented.end() :]
+    return re.sub(rf"(?:{_FONT}|\\mathsf)(?=\s*\{{)|\\rm[ ]|\\", "", name)
 
 
 def unreadable(spelling: str, offset: int) -> Misread:

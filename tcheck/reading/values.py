@@ -32,6 +32,10 @@ class Outputs(Listed):
     """Of a network. A single one is also a number."""
 
 
+class Outcome(Listed):
+    """The values that an `if` statement leaves in the names that it assigns."""
+
+
 class Each(NamedTuple):
     """An item for each of n rows."""
 
@@ -46,6 +50,12 @@ class Filtered(NamedTuple):
     condition: Conjunction
 
 
+class Unset(NamedTuple):
+    """A name that only some branches of an `if` assign."""
+
+    name: str
+
+
 class NotByRows(Exception):
     """The claim has a meaning for each n, but not as sums and maxima of terms in one row."""
 
@@ -54,7 +64,7 @@ class RowIndex:
     """An index that runs over all n rows."""
 
 
-Meant = Value | NoBound | Conjunction | Listed | Each | Filtered | RowIndex
+Meant = Value | NoBound | Conjunction | Listed | Each | Filtered | RowIndex | Unset
 
 
 def real(value: Meant) -> Value:
@@ -72,7 +82,12 @@ def real(value: Meant) -> Value:
         raise NotByRows
     if isinstance(value, Filtered):
         raise InputError("only sum, all and any take a filter that looks at variables; write `a if c else b`")
-    raise InputError("a comma only separates a function's arguments, as in max(x, y, z); write decimals with a point")
+    if isinstance(value, Unset):
+        raise InputError(f"{value.name} has a missing case: add an `else`, or give it a value above the `if`")
+    raise InputError(
+        "a list stands where a number is wanted, and a comma only separates a function's arguments, as in "
+        "max(x, y, z); write decimals with a point"
+    )
 
 
 def items_of(listed: Meant) -> list[Meant]:
