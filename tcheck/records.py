@@ -191,6 +191,7 @@ class CertificateVerdict(Outcome):
     n: int | None = None  # None if the time ran out before it was read
     terms: int | None = None
     _pairs: Sequence[Pair] = ()
+    _given: Sequence[Pair] = ()  # if only their coefficients were sought
 
     def as_json(self) -> dict[str, Any]:
         return {"n": self.n, "terms": self.terms} | super().as_json()

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 
+import numpy
 import pytest
 from sympy import Rational
 
@@ -35,6 +36,7 @@ def test_the_follow_up_has_instances_a_graph_and_a_report(tmp_path):
     assert tcheck.theorem("F2", at={"s": 0})
     assert "F2" in tcheck.graph("F3").entries
     assert tcheck.report(tmp_path / "all.html", follow_up=True)
+    assert "lower the base" in (tmp_path / "all.html").read_text("utf-8")
 
 
 def recursion(size, depth, data, given=s >= 0, weights="real"):
@@ -111,6 +113,30 @@ def test_nothing_relates_two_bases():
     assert [clog(5, Index(n), 2).constant for n in (1, 2, 3, 10, 11, 50, 51)] == [0, 0, 1, 1, 2, 2, 3]
 
 
+def test_a_logarithm_is_the_least_exponent_and_powers_take_longer_steps():
+    n, search = parameter("n"), prover(Clock())
+    assert follows(Index(2) - clog(5, n, 2), [Index(50) - n], search)
+    assert not follows(Index(2) - clog(5, n, 2), [Index(51) - n], search)
+    assert follows(clog(5, n) - clog(5, n, 2), [], search)
+    assert not follows(clog(5, n, 2) - clog(5, n), [n], search)
+    assert follows(power(2, n + 3) - power(2, n) * 8, [n], search)
+    assert not follows(power(2, n + 3) - power(2, n) * 8, [n + 1], search)
+    assert not follows(power(2, n + 3) - power(2, n) * 9, [n], search)
+
+
+@pytest.mark.parametrize(
+    "index", [theory.clog3(Rational(1, 3)), theory.clog3(0), 2 ** (theory.clog(2, 1) - 1), theory.clog(2, 1 / s)]
+)
+def test_an_index_is_never_rounded_up_to_zero_or_one(index):
+    with pytest.raises(tcheck.InputError, match="index"):
+        index_of(index)
+
+
+def test_a_found_certificate_is_passed_on():
+    found = tcheck.find_certificate(numpy.int64(4))
+    assert tcheck.certificate(found) and recursion(2 * 2**s, s + 1, found)
+
+
 @pytest.mark.parametrize("n", range(1, 8))
 def test_a_certificate_is_found(cli, tmp_path, n):
     assert cli("certificate", "--find", n, "--output", tmp_path / "c.json").status == 0
@@ -121,6 +147,11 @@ def test_solving_tells_a_wrong_coefficient_from_a_wrong_pair():
     six = certificate(6)
     assert tcheck.certificate(six | {"terms": [term | {"coefficient": 1} for term in six["terms"]]}, solve=True)
     assert tcheck.certificate(six | {"terms": six["terms"][1:]}, solve=True).status == "failed"
+    assert tcheck.certificate(six | {"terms": [{"pair": term["pair"]} for term in six["terms"]]}, solve=True)
+    assert "the given coefficients are right" in str(tcheck.certificate(six, solve=True))
+    first, second, *others = six["terms"]
+    spoilt = six | {"terms": [first, second | {"coefficient": 7}, *others]}
+    assert "term 2 had others" in str(tcheck.certificate(spoilt, solve=True))
 
 
 def test_a_rescaling_that_fits_is_named():
@@ -136,7 +167,9 @@ def test_a_rescaling_that_fits_is_named():
     assert _symmetries(6, pairs[0], Clock()) == 16
     assert "multiplied by 1/720" in reason([720] * 4)
     assert "distinct terms" in reason([_symmetries(6, pair, Clock()) for pair in pairs])
-    assert "but" not in reason([2, 1, 1, 1])
+    assert "permutations, and every" in reason([2 * _symmetries(6, pair, Clock()) for pair in pairs])
+    assert "ordered pairs" in reason([_symmetries(6, pair, Clock(), unordered=False) for pair in pairs])
+    assert "but" not in reason([3, 1, 1, 1])
 
 
 def test_any_weights_meet_the_corollary():

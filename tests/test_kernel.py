@@ -13,7 +13,7 @@ from tcheck.proofs.definitions import T, block
 
 from tcheck.common.clock import Clock
 from tcheck.core import kernel, steps
-from tcheck.core.indices import Index, clog, follows, parameter, power
+from tcheck.core.indices import Index, _facts_about, clog, follows, parameter, power
 from tcheck.core.language import (
     CPWL, RELU, Condition, Inverts, Matrix, Maximum, Member, Net, Reals, Rows, Slice, Span, Stack, Variable,
     compose, substitute,
@@ -192,6 +192,13 @@ indices = st.builds(
     st.lists(st.tuples(st.sampled_from(UNKNOWNS), st.integers(-3, 3)), min_size=1, max_size=2),
     st.integers(-3, 3),
 )
+
+
+@given(indices, st.sampled_from([clog(3, a), clog(5, a, 2), clog(2, a + b)]), st.integers(0, 3))
+def test_each_fact_about_powers_and_logarithms_is_true_on_a_grid(bound, logarithm, step):
+    clauses = _facts_about(bound - logarithm, [power(2, b) + power(2, b + step), clog(5, b)])
+    for p, q in product(range(-2, 4), repeat=2):
+        assert all(any(value_of(index, {"a": p, "b": q}) >= 0 for index in clause) for clause in clauses)
 
 
 @given(indices, st.lists(indices, max_size=2))

@@ -186,3 +186,12 @@ def test_expanding_keeps_the_value():
     assert accepts("relu(a) + relu(b) == max(0, a, b, a + b)", expand)
     assert not accepts("relu(a) + relu(b) == max(0, a, b)", expand)
     assert not accepts("relu(relu(a) - relu(b)) == max(0, a, a - b, -b)", expand)
+
+
+def test_a_method_that_fills_the_table_of_atoms_gives_up(monkeypatch):
+    text = families.claims(["steps:3"])["steps-3"]
+    monkeypatch.setattr(solver, "_METHODS", {by_cases: 1})
+    assert tcheck.prove(text)
+    monkeypatch.setattr(solver, "MOST_ADDED", -(10**9))
+    verdict = tcheck.prove(text)
+    assert verdict.status == "undecided" and "memory" in verdict.reason

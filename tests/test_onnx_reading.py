@@ -67,6 +67,8 @@ def test_other_operators_and_other_files_are_refused(tmp_path):
         tcheck.load_network(saved(tmp_path / "a.onnx", [node("Sigmoid", ["x"], ["y"])]))
     with pytest.raises(tcheck.InputError, match="not piecewise linear"):
         tcheck.load_network(saved(tmp_path / "a.onnx", [node("Mul", ["x", "x"], ["y"])]))
+    with pytest.raises(tcheck.InputError, match="input of its Add is missing"):
+        tcheck.load_network(saved(tmp_path / "a.onnx", [node("Add", ["x", ""], ["y"])]))
     whole = saved(tmp_path / "a.onnx", GRAPHS["relu"]).read_bytes()
     for content in (b"", b"hello", whole[: len(whole) // 2]):
         (tmp_path / "a.onnx").write_bytes(content)

@@ -1,9 +1,12 @@
 """Two-layer certificates for the maximum."""
 
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 from tcheck.common.clock import Clock, OutOfTime
 from tcheck.common.errors import InputError
+from tcheck.core.certificates import Pair
 from tcheck.deciding import verdict_on_certificate
 from tcheck.reading.certificate_file import certificate_in
 from tcheck.records import FAILED, NOT_PROVED, OUT_OF_TIME
@@ -36,11 +39,12 @@ def check_certificate(source: Any, clock: Clock) -> CertificateVerdict:
 def found_certificate(n: int | None, source: Any, clock: Clock) -> CertificateVerdict:
     from tcheck.search.certificate_finding import find, with_coefficients
 
+    given: list[Pair] = []
     try:
         if source is not None:
-            n, given = certificate_in(source, clock.tick)
+            n, given = certificate_in(source, clock.tick, pairs_only=True)
             pairs = with_coefficients(n, given, clock)
-        elif type(n) is int and 1 <= n <= LARGEST_SOUGHT:
+        elif isinstance(n, Integral) and not isinstance(n, bool) and 1 <= (n := int(n)) <= LARGEST_SOUGHT:
             pairs = find(n, clock)
         else:
             raise InputError(f"a certificate can be sought for a whole number n from 1 to {LARGEST_SOUGHT}")
@@ -48,4 +52,6 @@ def found_certificate(n: int | None, source: Any, clock: Clock) -> CertificateVe
         return CertificateVerdict.of(OUT_OF_TIME)
     if pairs is None:
         return CertificateVerdict(status=FAILED, failure=NOT_PROVED, reason="no coefficients fit these pairs", n=n)
-    return CertificateVerdict.of(verdict_on_certificate(n, pairs, clock))
+    if given and verdict_on_certificate(n, given, clock):  # they need not be the only ones that fit
+        pairs = given
+    return CertificateVerdict.of(replace(verdict_on_certificate(n, pairs, clock), _given=given))

@@ -194,7 +194,10 @@ def certificate(options: Namespace) -> int:
         )
     if options.output and verdict:
         verdict.save(options.output)
-    return _report(verdict, options)
+    status = _report(verdict, options)
+    if searches and verdict and not options.output and not options.json:
+        print_text("  --output FILE saves it")
+    return status
 
 
 def _print_results(results: Any, **more: Any) -> None:

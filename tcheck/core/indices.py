@@ -1,7 +1,7 @@
 """Integer expressions in parameters, and what follows from inequalities between them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import NamedTuple
@@ -115,26 +115,31 @@ def follows(goal: Index, known: Sequence[Index], prover: Prover) -> bool:
         return terms.linear(parts, index.constant)
 
     # The largest of some numbers is >= 0 when one of them is. Integers let goal > -1 stand for goal >= 0.
-    clauses = [[fact] for fact in known] + _facts_about([goal, *known])
+    clauses = [[fact] for fact in known] + _facts_about(goal, known)
     zero = terms.number(0)
     assumed = [Relation(terms.maximum(list(map(term, clause))), ">=", zero) for clause in clauses]
     return is_proved(Claim((Relation(term(goal + 1), ">", zero),), tuple(assumed)), prover)
 
 
-def _facts_about(indices: Iterable[Index]) -> list[list[Index]]:
+def _facts_about(goal: Index, known: Sequence[Index]) -> list[list[Index]]:
     """All that is known of powers and logarithms. Each fact lists indices of which at least one is >= 0."""
-    applied = {u for index in indices for u in index.unknowns() if not isinstance(u, str)}
+    applied = {u for index in (goal, *known) for u in index.unknowns() if not isinstance(u, str)}
     powers = {(u.base, u.argument) for u in applied if u.kind == "pow"}
     clauses = []
     for _, value, base, divisor in [u for u in applied if u.kind == "clog"]:
         logarithm = clog(base, value, divisor)
         clauses += [[logarithm], [power(base, logarithm) * divisor - value]]
         powers.add((base, logarithm))
+        e = goal + logarithm  # the goal may be that this bounds the logarithm, which is the least exponent that does
+        if logarithm.parts <= (goal * -1).parts and e.constant <= LARGEST_EXPONENT:
+            clauses.append([goal, e * -1 - 1, value - power(base, e) * divisor - 1])
+            powers.add((base, e))
     for base, e in powers:
         clauses += [[power(base, e) - 1], [e - 1, Index(1) - power(base, e)]]  # at least 1; and 1 unless e >= 1
     for (base, e), (other, f) in permutations(powers, 2):
         if base == other:  # nothing relates two bases
             clauses.append([e - f - 1, f - e - 1, power(base, e) - power(base, f)])  # equal exponents, equal powers
-            gap = power(base, f) - power(base, e) * base  # zero if f = e + 1 and e >= 0
-            clauses += [[f - e - 2, e - f, e * -1 - 1, side] for side in (gap, gap * -1)]
+            step = f.constant - e.constant if f.parts == e.parts and f.constant > e.constant else 1
+            gap = power(base, f) - power(base, e) * power(base, Index(step)).constant  # 0 if f = e + step and e >= 0
+            clauses += [[f - e - step - 1, e + step - f - 1, e * -1 - 1, side] for side in (gap, gap * -1)]
     return clauses

@@ -22,7 +22,8 @@ def with_network(result: Result, part: Part, clock: Clock) -> Result:
 def _lines(inputs: int, clock: Clock) -> list[Line]:
     if inputs not in [gadget.inputs for gadget in GADGETS]:
         return [
-            with_names("The command tcheck network n builds the shallowest network for MAX_n that fits its limits.")
+            with_names("The command tcheck network n builds the shallowest network for MAX_n that fits its limits."),
+            Line("That may be deeper than this bound, even with --any-weights."),
         ]
     title, *facts = plain_lines(building.checked(*building.for_maximum(inputs), clock, patient=False))
     saving = f"The command tcheck network {inputs} --output FILE saves it."

@@ -40,7 +40,7 @@ def lines_of(shown: Any) -> list[str]:
         case SpanVerdict():
             return _span_lines(shown)
         case CertificateVerdict():
-            return [f"{shown.status}  {_certified(shown)}", *_why_not(shown)]
+            return [f"{shown.status}  {_certified(shown)}", *_why_not(shown), *_changes(shown)]
         case Result():
             notation = list(map(str, shown._own_notation))
             return [_headline(shown), *shown.statement.splitlines(), *notation, *other_name(shown), *_why_not(shown)]
@@ -133,6 +133,19 @@ def _certified(certificate: CertificateVerdict) -> str:
         return "the certificate"
     count = f"{certificate.terms:,} term{'s' * (certificate.terms != 1)}"
     return f"MAX_{certificate.n} = the weighted sum of {count}, each over all permutations"
+
+
+def _changes(solved: CertificateVerdict) -> list[str]:
+    if not solved or not solved._given:
+        return []
+    found = list(solved._pairs)
+    changed = [str(place) for place, pair in enumerate(solved._given, 1) if pair.coefficient and pair not in found]
+    if found == list(solved._given):
+        return ["the given coefficients are right"]
+    if not any(pair.coefficient for pair in solved._given):
+        return []
+    listed = f": term{'s' * (len(changed) > 1)} {shortened(', '.join(changed), 80)} had others" * bool(changed)
+    return [f"the pairs are right, with new coefficients{listed}"]
 
 
 def _variables(names: list[str]) -> str:

@@ -21,6 +21,12 @@ CHAPTER = (
     "three, and 3ⁿ + 2 need n + 1. It follows that every continuous piecewise-linear function of n variables has a "
     "network with about log₃ n hidden layers."
 )
+FOLLOW_UP = (
+    "The results F1 to F4 lower the base of the logarithm to 5, from a certificate that ten numbers need only two "
+    "hidden layers. They are due to Rueß et al., “Shallower ReLU Network Representations via Exact Linear Algebra” "
+    "(arXiv:2607.21651)."
+)
+FOLLOW_UP_IDS = frozenset(["F1", "F2", "F3", "F4"])
 INTRODUCTION = [
     "A hidden layer applies an affine map, and then replaces each negative coordinate by zero. A network is a sequence "
     "of hidden layers and one last affine map. A function is piecewise linear if its domain can be cut into finitely "
@@ -62,10 +68,11 @@ def document(
         {id_: e._replace(uses=[u for u in e.uses if u in chosen]) for id_, e in graph.entries.items() if id_ in chosen}
     )
     counts = Counter(labels[id_] for id_ in chosen)
+    opening = [CHAPTER] if FOLLOW_UP_IDS.isdisjoint(chosen) else [CHAPTER, FOLLOW_UP]
     return pages.render(
         f"report{ending}",
         title=title,
-        introduction=[CHAPTER] * of_chapter + INTRODUCTION,
+        introduction=opening * of_chapter + INTRODUCTION,
         core=CORE,
         items=items,
         failures=[item for item in items if item.card.status not in (VERIFIED, CITED)],

@@ -24,6 +24,7 @@ OPERATORS = (
     "Gemm MatMul Add Sub Mul Div Neg Relu LeakyRelu PRelu Clip Abs Max Min Flatten Reshape Transpose Squeeze Unsqueeze "
     "Concat Gather ReduceSum Shape Identity Cast Constant Scaler"
 )
+REQUIRED_INPUTS = {"Gemm": 2, "Clip": 1, "Squeeze": 1, "ReduceSum": 1}  # of any other operator, all are
 
 
 def read(path: Path) -> tuple[int, list[Layer]]:
@@ -103,6 +104,8 @@ class _Run:
                 )
         for node in self.graph.node:
             given = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
+            if not all(node.input[: REQUIRED_INPUTS.get(node.op_type)]):
+                raise ValueError(f"an input of its {node.op_type} is missing")
             args = [self.values[name] if name else None for name in node.input]
             moved = _rearranged(node.op_type, args, given)
             self.values[node.output[0]] = (

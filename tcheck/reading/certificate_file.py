@@ -16,11 +16,13 @@ LARGEST_N = 16
 _LARGEST_DENOMINATOR = 10 ** (5 * MOST_DIGITS)
 
 
-def certificate_in(source: Any, tick: Callable[[], None]) -> tuple[int, list[Pair]]:
-    """The source is the path of a JSON file, or the same data in a dict."""
+def certificate_in(source: Any, tick: Callable[[], None], pairs_only: bool = False) -> tuple[int, list[Pair]]:
+    """The source is the path of a JSON file, the same data in a dict, or the verdict on a certificate."""
     if isinstance(source, str | os.PathLike):
-        return read_certificate(read_json(source, tick), name_of(source), tick)
-    return read_certificate(source, "the data", tick)
+        return read_certificate(read_json(source, tick), name_of(source), tick, pairs_only)
+    if getattr(source, "_pairs", None):
+        return source.n, list(source._pairs)
+    return read_certificate(source, "the data", tick, pairs_only)
 
 
 def certificate_data(n: int, pairs: Sequence[Pair]) -> dict[str, Any]:
@@ -28,7 +30,9 @@ def certificate_data(n: int, pairs: Sequence[Pair]) -> dict[str, Any]:
     return {"n": n, "terms": terms}
 
 
-def read_certificate(data: Any, origin: str, tick: Callable[[], None]) -> tuple[int, list[Pair]]:
+def read_certificate(
+    data: Any, origin: str, tick: Callable[[], None], pairs_only: bool = False
+) -> tuple[int, list[Pair]]:
     if not isinstance(data, dict) or "n" not in data or not isinstance(data.get("terms"), list | tuple):
         raise InputError(f'{origin} is not a certificate: it needs a number "n" and a list "terms"')
     n = _plain(data["n"])
@@ -40,7 +44,7 @@ def read_certificate(data: Any, origin: str, tick: Callable[[], None]) -> tuple[
     for position, term in enumerate(data["terms"]):
         tick()
         try:
-            pairs.append(_pair(term, n))
+            pairs.append(_pair({"coefficient": 0} | term if pairs_only and isinstance(term, dict) else term, n))
             denominator = lcm(denominator, pairs[-1].coefficient.denominator)
             if denominator > _LARGEST_DENOMINATOR:
                 raise InputError(f"the common denominator passes the limit of {5 * MOST_DIGITS:,} digits")

@@ -157,6 +157,7 @@ class _Check:
                 seen.add(id(theorem))
                 pending += theorem.premises
         if unused := [other.declaration.name for other in self.used if other.declaration.id not in reached]:
-            raise InputError(f"it declares {listing(unused)}, but never uses it; drop it from `uses`")
+            it = "them" if unused[1:] else "it"
+            raise InputError(f"it declares {listing(unused)}, but never uses {it}; drop {it} from `uses`")
         if undeclared := sorted(reached.difference(self.declaration.uses)):
             raise InputError(f"it rests on {listing(undeclared)} without declaring it; add it to `uses`")

@@ -23,7 +23,7 @@ TURN = 200  # ticks
 FACT_PAIRS_IN_A_TICK = 4  # in setting up the first region, which cannot pause
 FEW_NODES = 12  # up to here, looking for symmetry costs more than it saves
 SYMMETRY_GAIN = 3  # sorted variables make this method likelier to finish, so its work counts for less
-MOST_STORED = 3_000_000  # coefficients, about
+MOST_WORK = 8_000_000  # ticks; the closed cases are kept, and take memory
 REMEMBERED = 12  # closed cases looked at for one goal
 
 
@@ -143,14 +143,13 @@ def by_cases(solver: Solving, task: Task, tester: Tester) -> Attempt:
     ordered = facts.union(*map(descending, classes))
     yield len(ordered) ** 2 // FACT_PAIRS_IN_A_TICK
     search = stepwise(CaseSearch(atoms, clock, tester).run(goal, ordered))
-    stored = 0
+    spent = 0
     try:
-        while stored < MOST_STORED:
-            started, first = clock.work, len(atoms.height)
+        while spent < MOST_WORK:
+            started = clock.work
             while clock.work < started + TURN:
                 next(search)
-            added = [arg for node in range(first, len(atoms.height)) for arg in atoms.arguments.get(node, ())]
-            stored += sum(len(arg) + 4 for arg in added) + (clock.work - started) // 4
+            spent += clock.work - started
             yield (started - clock.work) * (SYMMETRY_GAIN - 1) // SYMMETRY_GAIN if classes else TURN
     except StopIteration as ended:
         proof = ended.value.proof

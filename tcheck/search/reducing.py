@@ -19,7 +19,8 @@ from tcheck.search.tasks import Attempt, Solving, Task
 
 LOWERINGS = 8  # how often a part may turn out to be lower than was thought
 PART_SAMPLES = 6
-LARGEST_EXPANSION = 400_000  # ticks; each is one argument, which takes memory
+LARGEST_EXPANSION = 4_000_000  # coefficients; each tick makes one argument, which takes memory
+SHORT_ARGUMENT, LONG_ARGUMENT = 10, 40  # coefficients, as a guess at one from the number of variables
 
 
 def by_relevance(solver: Solving, task: Task, tester: Tester) -> Attempt:
@@ -62,7 +63,8 @@ def by_expanding(solver: Solving, task: Task, tester: Tester) -> Attempt:
     atoms, clock = solver.atoms, solver.clock
     nested = [node for node in tester.evaluate.nodes if atoms.inner[node]]
     budget = 4 * tester.cost + 2000
-    while task.goal.sign == "==" and nested and budget < LARGEST_EXPANSION:
+    length = min(max(len(tester.variables), SHORT_ARGUMENT), LONG_ARGUMENT)
+    while task.goal.sign == "==" and nested and budget * length < LARGEST_EXPANSION:
         yield budget
         form = None
         with clock.attempt(budget):

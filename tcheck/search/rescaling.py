@@ -12,20 +12,27 @@ from tcheck.core.certificates import Pair
 
 def rescalings(n: int, pairs: Sequence[Pair], clock: Clock) -> Iterator[tuple[str, list[Pair]]]:
     """Those that are right where all variables are 1, each with what was done."""
+    yield from _with_a_factor(n, pairs, [])
+    for counted, unordered in (("terms", True), ("ordered pairs", False)):
+        distinct = [
+            pair._replace(coefficient=Fraction(pair.coefficient, _symmetries(n, pair, clock, unordered)))
+            for pair in pairs
+        ]
+        yield from _with_a_factor(n, distinct, [f"each sum taken over distinct {counted}, not over all permutations"])
+
+
+def _with_a_factor(n: int, pairs: Sequence[Pair], done: list[str]) -> Iterator[tuple[str, list[Pair]]]:
     if total := _at_ones(n, pairs):
-        done = f"with every coefficient multiplied by {write_number(1 / total)}"
-        yield done, [pair._replace(coefficient=pair.coefficient / total) for pair in pairs]
-    distinct = [pair._replace(coefficient=Fraction(pair.coefficient, _symmetries(n, pair, clock))) for pair in pairs]
-    if _at_ones(n, distinct) == 1:
-        yield "with each sum taken over distinct terms, not over all permutations", distinct
+        factor = [f"every coefficient multiplied by {write_number(1 / total)}"] * (total != 1)
+        yield "with " + ", and ".join(done + factor), [p._replace(coefficient=p.coefficient / total) for p in pairs]
 
 
 def _at_ones(n: int, pairs: Sequence[Pair]) -> Fraction:
     return Fraction(factorial(n) * sum(pair.coefficient * len(pair.first) for pair in pairs))
 
 
-def _symmetries(n: int, pair: Pair, clock: Clock) -> int:
-    """The permutations that keep both sides, or exchange them."""
+def _symmetries(n: int, pair: Pair, clock: Clock, unordered: bool = True) -> int:
+    """The permutations that keep both sides; with `unordered`, also those that exchange them."""
     first, second = (Counter(frozenset(edge) for edge in side) for side in (pair.first, pair.second))
     vertices = list(dict.fromkeys(vertex for edge in (*pair.first, *pair.second) for vertex in edge))
 
@@ -41,5 +48,5 @@ def _symmetries(n: int, pair: Pair, clock: Clock) -> int:
                 count += completions(more, targets)
         return count
 
-    exchanging = 0 if first == second else completions({}, (second, first))
+    exchanging = completions({}, (second, first)) if unordered and first != second else 0
     return factorial(n - len(vertices)) * (completions({}, (first, second)) + exchanging)

@@ -24,6 +24,7 @@ from tcheck.search.termwise import by_arguments, termwise_bound
 
 FEW_VARIABLES = 4
 HEAD_START, FIRST_CASES = 20_000, 4000  # ticks
+MOST_ADDED = 800_000  # coefficients of new nodes, beyond as many as the claim has: about 500 MB
 FIRST_SAMPLES, FIRST_SAMPLING_STEPS = 12, 3000
 
 Method = Callable[[Solving, Task, Tester], Attempt]
@@ -66,6 +67,8 @@ class Solver:
     def __init__(self, atoms: Atoms, clock: Clock, normal: dict[Term, Scaled]) -> None:
         self.atoms, self.clock, self.normal = atoms, clock, normal
         self._points: dict[Facts, Ray | None] = {}
+        self._counted = len(atoms.height)
+        self._room = MOST_ADDED + self._size_of(range(self._counted))
 
     def solve(self, task: Task) -> Step:
         """Raises Refuted for a false goal."""
@@ -119,7 +122,7 @@ class Solver:
         while running:
             method = min(running, key=lambda method: (spent[method] + max(bids[method], 0)) // _METHODS[method])
             yield bids[method]
-            started = self.clock.work
+            started, known = self.clock.work, len(self.atoms.height)
             try:
                 bids[method] = next(running[method])
             except StopIteration as ended:
@@ -128,7 +131,18 @@ class Solver:
                 del running[method]
                 continue
             spent[method] += self.clock.work - started + 1 + min(bids[method], 0)
+            if len(self.atoms.height) > known and self._is_full():
+                del running[method]
         return None
+
+    def _is_full(self) -> bool:
+        """All methods share the table of atoms, and nothing ever leaves it."""
+        self._room -= self._size_of(range(self._counted, len(self.atoms.height)))
+        self._counted = len(self.atoms.height)
+        return self._room < 0
+
+    def _size_of(self, atoms: range) -> int:
+        return sum(len(arg) + 4 for atom in atoms for arg in self.atoms.arguments.get(atom, ()))
 
 
 def _head_start(method: Method, task: Task, tester: Tester) -> int:

@@ -46,19 +46,25 @@ def index_of(value: Any) -> Index:
     if value.is_Add:
         return sum(map(index_of, value.args), Index())
     if value.is_Pow and value.base.is_Integer and value.base >= 2:
-        return indices.power(int(value.base), index_of(value.exp))
+        exponent = index_of(value.exp)
+        _require_whole(value, bool(exponent.parts) or exponent.constant >= 0)
+        return indices.power(int(value.base), exponent)
     if isinstance(value, clog3 | clog):
-        base, (above, below) = (
-            as_sympy(3) if isinstance(value, clog3) else value.args[0],
-            value.args[-1].as_numer_denom(),
-        )
-        if isinstance(value, clog) and above.is_Integer and above * base <= below:
-            raise InputError(f"{value} is not a whole number from 0 on, as an index is")
+        base = as_sympy(3) if isinstance(value, clog3) else value.args[0]
+        above, below = value.args[-1].as_numer_denom()
         if base.is_Integer and below.is_Integer:
-            return indices.clog(int(base), index_of(above), int(below))
+            argument = index_of(above)
+            _require_whole(value, bool(argument.parts) or argument.constant * int(base) > int(below))
+            return indices.clog(int(base), argument, int(below))
     if value.is_Mul and value.args[0].is_Integer:
         return index_of(sympy.Mul(*value.args[1:])) * int(value.args[0])
-    raise InputError(f"{value} is not an index; use integer multiples of parameters, 3**n and clog(3, n)")
+    raise InputError(f"{value} is not an index; add integer multiples of terms such as n, 2**(n - 1) and clog(5, n/2)")
+
+
+def _require_whole(value: Any, is_whole: bool) -> None:
+    """The kernel would take a constant power below 1 as 1, and a logarithm below 0 as 0."""
+    if not is_whole:
+        raise InputError(f"{value} is not a whole number from 0 on, as an index is")
 
 
 def conditions_of(relations: Iterable[Any]) -> tuple[Condition, ...]:
