@@ -134,7 +134,7 @@ def test_spellings(spelt, plain):
         ("x_1x_2 >= 0", "1, column 4", "product of variables"),
         ("1/x >= 0", "1, column 2", "quotient by a variable"),
         ("x != y != z", "1, column 3", "more than one reading"),
-        ("x > 0 where y > 0", "1, column 7", "one claim a line"),
+        ("x > 0 given y > 0", "1, column 7", "one claim a line"),
         ("x >= 0\nmax(x, y] >= 0", "2, column 9", "does not match"),
         ("x) >= 0", "1, column 2", "closes nothing"),
         ("x >=", "1, column 5", "stops here"),

@@ -1,14 +1,17 @@
 """The grammar of `if` statements and function bodies, with Python's indentation or C's braces."""
 
+import re
 from collections.abc import Iterator
 
 from tcheck.common.errors import Misread
 from tcheck.reading.assignments import Assignment, assignment_in, parameters_in
+from tcheck.reading.code_meanings import is_typed, refuse_what_c_reads_otherwise, refuse_what_python_reads_otherwise
 from tcheck.reading.cursor import Row
 from tcheck.reading.parser import Parser
 from tcheck.reading.trees import Tree, subtrees
 
 MOST_BLOCKS = 50  # inside each other
+_DECLARATION = re.compile(r"\b(?:const|let|auto|float|double|bool)[ ]+\Z")
 
 
 def indentation(text: str, offset: int) -> int:
@@ -25,11 +28,17 @@ class Blocks:
         self.next = next(rows, None)
         self.end = 0  # of the last row that was taken
         self._depth = 0
+        self._is_python = False
+        self._visible: set[str] = set()  # the names that were assigned in the blocks that are still open
 
     def advance(self) -> Row:
         if self.next is None:
             raise Misread(self.end, "the text stops here; add the statement that this line needs")
         row, self.next = self.next, next(self._rows, None)
+        is_declared = self._depth and _DECLARATION.search(self.text, self.end, row.places[0])
+        if is_declared and row.tokens[0].text in self._visible:
+            raise Misread(row.places[0], "this declares a second variable of that name; give it another")
+        self._visible.update([row.tokens[0].text] * (row.tokens[0].kind == "name"))
         self.end = row.end
         return row
 
@@ -38,8 +47,15 @@ class Blocks:
 
     def definition(self) -> Assignment:
         """A whole `def`, or a whole `if` as the new values of the names that it assigns."""
-        if self.is_at("def"):
-            return self._function()
+        start, self._is_python = self.end, False
+        found = self._function() if self.is_at("def") else self._conditional()
+        if self._is_python:
+            refuse_what_python_reads_otherwise(found.value)
+        else:
+            refuse_what_c_reads_otherwise(found.value, is_typed(self.text[start : self.end]))
+        return found
+
+    def _conditional(self) -> Assignment:
         step = self._step()
         if any(tree.kind == "return" for tree in subtrees(step)):
             raise Misread(step.at, "`return` stands outside a function here; indent it under the `def`")
@@ -52,7 +68,8 @@ class Blocks:
         name, group = header.tokens[0], header.tokens[-1]
         if len(header.tokens) != 2 or not parameters_in(group):
             raise Misread(header.places[0], "write the parameters as plain names, as in def f(x, low=0):")
-        steps = self._block(at)
+        outer, self._visible = self._visible, {parameter.text for parameter in group.parts}
+        steps, self._visible = self._block(at), outer
         is_one_expression = [step.kind for step in steps.parts] == ["return"]
         body = steps.parts[0].parts[0] if is_one_expression else self.forest.tree("body", "", at, (steps,))
         return Assignment((name,), body, group.parts)
@@ -88,6 +105,7 @@ class Blocks:
 
     def _block(self, header: int) -> Tree:
         self._depth += 1
+        outer, self._visible = self._visible, self._visible.copy()
         if self._depth > MOST_BLOCKS:
             raise Misread(self.end, f"at most {MOST_BLOCKS} blocks may stand inside each other")
         if self.is_at("colon"):
@@ -95,6 +113,7 @@ class Blocks:
         else:
             steps = self._in_braces() if self.is_at("open") else [self._step()]
         self._depth -= 1
+        self._visible = outer
         return self.forest.tree("steps", "", header, tuple(steps))
 
     def _in_braces(self) -> list[Tree]:
@@ -108,7 +127,7 @@ class Blocks:
 
     def _after_colon(self, outer: int) -> list[Tree]:
         """The rest of the line, or else the lines that are indented further."""
-        colon, steps = self.advance().places[0], []
+        colon, steps, self._is_python = self.advance().places[0], [], True
         while self._is_on_this_line():
             steps.append(self._step())
         if steps:

@@ -29,6 +29,8 @@ def function_called(spelling: str, args: Sequence[Tree]) -> Function:
         second = args[1].parts[0] if args[1].kind == "minus" else args[1]
         if second.kind != "chain" and second.text not in ("dim", "axis") and not str(second.text).isdigit():
             return function_named(f"{spelling}imum")
+    if spelling == "clamp" and {"min", "max"} & set(map(keyword_of, args)):
+        return function_named("torch.clamp")
     return function_named(spelling)
 
 

@@ -33,7 +33,43 @@ def _conditions_on(element: Tree, source: Tree, forest: Forest) -> Tree:
     raise Misread(at, "write an interval or a list here, as in x in [0, 1]")
 
 
-def shared(items: Sequence[Tree], forest: Forest) -> list[Tree]:
+def implication(condition: Tree, statement: Tree, is_leading: bool, forest: Forest) -> Tree:
+    """`if a then b`, or `b if a`. The parts keep the order in which they were written."""
+    if statement.kind == "logic" and _is_joining(statement.parts[-1]):
+        raise Misread(statement.parts[-1].at, "the first `if` may reach to here or to the end; add brackets")
+    parts = (condition, statement) if is_leading else (statement, condition)
+    return forest.tree("logic", ("implies" if is_leading else "if",), condition.at, parts)
+
+
+def _is_joining(tree: Tree) -> bool:
+    return tree.kind == "logic" and tree.text in (("implies",), ("iff",), ("if",))
+
+
+def listed(items: Sequence[Tree], at: int, forest: Forest) -> Tree:
+    """A statement with commas. In `a, b => c, d` they bind more tightly than the one implication."""
+    joining = [place for place, item in enumerate(items) if _is_joining(item)]
+    if len(joining) in (0, len(items)):
+        return forest.tree("group", "", at, tuple(_shared(items, forest)))
+    if joining[1:]:
+        raise Misread(at, "these commas may part the implications or their conditions; write `and`, and brackets")
+    (place,), whole = joining, items[joining[0]]
+    sides = [*items[:place], whole.parts[0]], [whole.parts[1], *items[place + 1 :]]
+    parts = [forest.tree("group", "", at, tuple(_shared(side, forest))) if side[1:] else side[0] for side in sides]
+    return forest.tree("logic", whole.text, whole.at, tuple(parts))
+
+
+def refuse_side_conditions(claim: Tree) -> None:
+    """`|x| = x, x >= 0`."""
+    if claim.kind == "group" and not claim.text and _is_a_bound(claim.parts[-1]) and not _is_a_bound(claim.parts[0]):
+        raise Misread(claim.at, "what follows this comma may be a condition or a second claim; write `if` or `and`")
+
+
+def _is_a_bound(tree: Tree) -> bool:
+    sides = [side.parts[0] if side.kind == "minus" else side for side in tree.parts]
+    return tree.kind == "member" or (tree.kind == "chain" and all(side.kind in ("name", "number") for side in sides))
+
+
+def _shared(items: Sequence[Tree], forest: Forest) -> list[Tree]:
     """Names in a list share the bounds that stand around it."""
     if not any(item.kind in ("chain", "member") for item in items):
         return list(items)

@@ -95,7 +95,7 @@ def written_entry(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Me
         raise FreeIndex(f"an entry of {tree.text}", letter)
     is_a_vector = name_key(tree.text) not in frame.bound and name_key(tree.text) not in scope.definitions
     letter, shift = (len(written) == 1 and shifted(written[0])) or ("", 0)
-    if is_a_vector and letter in free and letter in _COUNTING:
+    if is_a_vector and letter in free and letter in _COUNTING | {"t"}:
         name = f"{tree.text}[{letter}{shift:+}]" if shift else f"{tree.text}_{letter}"
         meaning.suspects.setdefault(letter, Misread(tree.at, f"{letter} is an index here, and a real number elsewhere"))
         return scope.lookup(symbol_key(name), name)

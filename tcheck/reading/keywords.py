@@ -4,11 +4,13 @@ import re
 
 from tcheck.common.errors import Misread
 from tcheck.reading.cursor import Row
+from tcheck.reading.trees import Tree
 
 _BETWEEN = dict.fromkeys(["and", "or", "xor", "implies", "iff"], "logic")
 _BETWEEN |= dict.fromkeys(["if", "then", "else", "for", "in"], "word")
-_SYNONYMS = {"AND": "and", "OR": "or", "when": "if", "whenever": "if"}
+_SYNONYMS = {"AND": "and", "OR": "or", "when": "if", "whenever": "if", "where": "if"}
 _THEN = re.compile(r"[ ]+then[ ]+(?![-+*/=<>] )")
+_CONDITION_FOLLOWS = re.compile(r"(?:[ ]|\\q?quad|\\[ ;])*(?:\\text\{[ ]*)?(?:if|when|where)[ }](?!.*\bthen\b)")
 _AN_OPERAND = re.compile(r"\s*(?!\\[lg][et])[\w(\[{\\|]|[ ]-\w")
 _A_NAME = re.compile(r"[ ]+(?!in\b)[^\W\d]")
 _QUANTIFIERS = {"all": "all", "each": "all", "every": "all", "any": "all", "some": "some"}
@@ -20,9 +22,13 @@ _BEFORE = {
 }
 _DECLARATIONS = frozenset(["const", "let", "Let", "var", "val", "auto", "float", "double", "bool"])
 _DECLARED = re.compile(r"[ ]+(?:\w+[ ]+)?\w+(?:\([\w, ]+\))?[ ]*:?=(?!=)")
-_TYPED = re.compile(r"[ ]+\w+[ ]*[,)]")
+_TYPED = re.compile(r"[ ]+(?:float |double )?\w+[ ]*[,)]")
 _ASSERTED = re.compile(r"\(|[ ]+[\w(]")
 _CONDITIONS = frozenset(["chain", "logic", "not"])
+_SIDE_CONDITION = re.compile(
+    r"\((?=[^()]*(?:[<>=≤≥∈]|\\(?:[lgn]eq?|[lg]t|in)(?![a-z])))"
+    r"(?![^()]*(?:\?|\bif\b))[^()]*\)(?=[ .,;$]*(?:\\\]|#|\n|\Z))"
+)
 _BIT = re.compile(r"&(?!&)|\|(?!\|)")
 _BIT_AFTER = re.compile(rf"[ ]*\((?:[^()]|\([^()]*\))*\)[ ]*(?:{_BIT.pattern})[ ]*~?\(")
 _LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
@@ -34,14 +40,17 @@ def keyword(word: str, after_operand: bool, text: str, end: int) -> tuple[str, s
         return (_BEFORE[word][0], word.lower(), end) if word in _BEFORE and _BEFORE[word][1].match(text, end) else None
     if word == "not" and text.startswith(" in ", end):
         return "word", "not in", end + len(" in")
-    if word in ("in", "when") and not _AN_OPERAND.match(text, end):  # as in 2in <= out
+    if word in ("in", "when", "where") and not _AN_OPERAND.match(text, end):  # as in 2in <= out
+        return None
+    if word == "where" and text.startswith("(", end):
         return None
     plain = _SYNONYMS.get(word, word)
     return (_BETWEEN[plain], plain, end) if plain in _BETWEEN else None
 
 
-def precedes_then(text: str, end: int) -> bool:
-    return bool(_THEN.match(text, end))
+def is_pause(row: Row, text: str, end: int) -> bool:
+    """Whether a comma only stands before a word of the sentence."""
+    return bool(_THEN.match(text, end) or (not row.opener and _CONDITION_FOLLOWS.match(text, end)))
 
 
 def quantifier(word: str, row: Row) -> str | None:
@@ -56,7 +65,7 @@ def is_filler(word: str, row: Row, text: str, end: int) -> bool:
     if row.last == "word" and row.tokens[-1].text == "all":
         return word in ("real", "reals", "number", "numbers") and bool(_A_NAME.match(text, end))
     if row.opener:
-        return word in ("float", "double") and row.last in ("", "comma") and bool(_TYPED.match(text, end))
+        return word in ("float", "double", "const") and row.last in ("", "comma") and bool(_TYPED.match(text, end))
     follows = _ASSERTED if word == "assert" else _DECLARED if word in _DECLARATIONS else None
     return not row.tokens and follows is not None and bool(follows.match(text, end))
 
@@ -64,7 +73,7 @@ def is_filler(word: str, row: Row, text: str, end: int) -> bool:
 def bars_for_or(row: Row, text: str, start: int) -> int:
     """How many bars, after an operand, make an `or` here; 0 if they belong to an absolute value."""
     last = row.tokens[-1]
-    after_condition = last.kind == "group" and last.parts[0].kind in _CONDITIONS
+    after_condition = _is_condition(last)
     if not text.startswith("||", start):
         return int(after_condition and bool(re.compile(r"\|[ ]*~?\([^()]*[<>=]").match(text, start)))
     spaced = text[start - 1 : start + 3] == " || "
@@ -73,8 +82,18 @@ def bars_for_or(row: Row, text: str, start: int) -> int:
 
 def refuse_bits_beside_equation(row: Row, text: str, start: int, end: int) -> None:
     """In (x > 0) & (y > 0) == c, the & binds first in Python and last in C."""
-    if row.last != "group" or not row.tokens[-1].parts or row.tokens[-1].parts[0].kind not in _CONDITIONS:
+    if not row.tokens or not _is_condition(row.tokens[-1]):
         return
     joined_before = row.tokens[-2:-1] and row.tokens[-2].kind == "logic" and _BIT.match(text, row.places[-2])
     if joined_before or _BIT_AFTER.match(text, end):
         raise Misread(start, "a single & or | binds more tightly than this in Python, and less in C; add brackets")
+
+
+def _is_condition(token: Tree) -> bool:
+    return token.kind == "group" and any(part.kind in _CONDITIONS for part in token.parts[:1])
+
+
+def side_condition_ends(row: Row, text: str, start: int) -> int:
+    """Where the bracket closes in `|x| = x  (x >= 0)`, or 0 if what opens here is no such thing."""
+    match = not row.opener and _SIDE_CONDITION.match(text, start)
+    return match.end() - 1 if match and any(token.kind == "relation" for token in row.tokens) else 0

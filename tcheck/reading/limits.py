@@ -24,6 +24,10 @@ def gathered(token: Tree, body: Tree, forest: Forest) -> Tree:
     below = below or ",".join(free_indices(body))
     if not below:
         raise Misread(token.at, "a sum needs its index, as in \\sum_{i=1}^n x_i")
+    if above and not re.fullmatch(r"\{.*|[0-9]+|\w", above, re.DOTALL):
+        raise Misread(token.at, "this upper limit may end in more than one place; put it in braces, as in ^{n-1}")
+    if operator in _KINDS and body.text == r"\{" and len(body.parts) == 1:
+        (body,) = body.parts
     loops = _loops(_plain(below), _plain(above or ""), body, token.at, forest)
     if re.fullmatch(_INDICES, _plain(below)):
         refuse_real_ranges(loops, "" if operator in _KINDS else USUAL_INDICES)

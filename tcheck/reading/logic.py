@@ -56,6 +56,8 @@ def number_of(meant: Meant, scope: Scope) -> Value:
 
 
 def connected(word: str, parts: Sequence[Meant], scope: Scope) -> Conjunction:
+    if word == "if":
+        return connected("implies", parts[::-1], scope)
     if word == "and" and not parts:
         return stated(1)
     if word == "and" and all(isinstance(part, Conjunction) for part in parts):

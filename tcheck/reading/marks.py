@@ -13,14 +13,14 @@ LONGEST_HEADER = 2000  # characters of a condition in brackets
 
 _STEP = r"(?:return\b|if[ ]*\(|\w+(?:[ ]*,[ ]*\w+)*[ ]*[-+*/]?=[^=])"
 _BEFORE_COLON = rf"(?=[ (])(?!.*\sthen\b)(?=[^#\n]*:[ \t]*(?:#|$|{_STEP}))"
-_TYPE = r"(?:(?:static|inline|constexpr|const)[ ]+)*(?:float|double|bool|auto|function)"
+_TYPE = r"(?:(?:public|private|static|inline|constexpr|const)[ ]+)*(?:float|double|bool|auto|function)"
 _MARK = (
     rf"[ \t]*(?:(?P<python_if>(?:el)?if){_BEFORE_COLON}|(?P<if>if)[ ]*(?=\()"
     r"|(?P<else>else)(?=[ ]*(?::(?!=)|\{|$)|[ ]+\w)|(?P<return>return)(?=[ (])"
     rf"|(?P<def>def(?=[ ]+\w+[ ]*\()|{_TYPE}(?=[ ]+\w+[ ]*\([^(){{}}]*\)\s*\{{))"
     r"|(?P<colon>(?:->[ \w.]*)?:(?!=))|(?P<open>\{)|(?P<close>\};?)"
     r"|(?P<loop>for|while)(?=[ ]+\w+ in .*:[ ]*\n[ \t]+\w+[ ]*[-+*/]?=[^=]|[ ]*\(.*\)[ ]*\{)"
-    r"|(?P<remark>\"\"\"[\s\S]*?\"\"\"|//.*))"
+    r"|(?P<remark>\"\"\"[\s\S]*?\"\"\"|//.*|(?:float|double|bool|let|var)[ ]+\w+(?:[ ]*,[ ]*\w+)*[ ]*;))"
 )
 _MAY_BE_CODE = re.compile(r"\b(?:if|def|return|for|while)\b")
 
@@ -33,6 +33,10 @@ class Marks:
         self._header = ""  # the mark whose header is being read, or whose block has yet to start
         self._is_read = True  # whether that header has ended
         self._braces = 0
+
+    @property
+    def has_colons(self) -> bool:
+        return "colon" in self._seen
 
     def at(self, offset: int) -> tuple[list[str], int, int] | None:
         """The marks that stand at the start of a statement, with their start and end."""

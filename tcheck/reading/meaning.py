@@ -8,18 +8,16 @@ from tcheck.common.errors import InputError, Misread
 from tcheck.common.numbers import power
 from tcheck.common.recursion import Recursive, unwound
 from tcheck.core.terms import COMPARE, Relation, Term
-from tcheck.reading import branching, calling, entries, literals, logic, looping
+from tcheck.reading import branching, calling, closing, entries, literals, logic, looping
 from tcheck.reading.conditions import STATEMENTS
-from tcheck.reading.dots import COUNTER, UNCLEAR
+from tcheck.reading.dots import UNCLEAR
 from tcheck.reading.frames import Frame, FreeIndex
 from tcheck.reading.functions import library_and_name
 from tcheck.reading.gathering import gather, product
-from tcheck.reading.limits import implied_range
 from tcheck.reading.names import FUNCTION_WORDS, INFINITIES, NOT_NUMBERS, name_key, symbol_key, vector_of
 from tcheck.reading.rows import Rows
 from tcheck.reading.scope import Value, as_term
-from tcheck.reading.subscripts import uses_of
-from tcheck.reading.trees import Forest, Tree, subtrees
+from tcheck.reading.trees import Tree
 from tcheck.reading.values import Conjunction, Each, Listed, Meant, NoBound, Outcome, Spread, real, spread
 
 LOOK_EVERY = 2_000  # trees between looks at the clock
@@ -66,20 +64,11 @@ class Meaning:
             try:
                 return self.whole(unwound(self.values([closed], self._top, closed))[0])
             except InputError as error:
-                if not isinstance(error, FreeIndex) or not self._is_for_all(error.letter, tree, closed):
+                letter = error.letter if isinstance(error, FreeIndex) else ""
+                if not (wider := closing.over(letter, tree, closed, assumed, self.rows.indexing)):
                     raise Misread(self.at, str(error)) from None
-                loop = Tree("loop", error.letter, tree.at, (closed, implied_range(tree.at, Forest())))
-                closed = Tree("gather", "and", tree.at, (loop,))
-
-    def _is_for_all(self, letter: str, tree: Tree, closed: Tree) -> bool:
-        """Whether a free index is for all its values. Elsewhere it may be one chosen index, or lack its brackets."""
-        indexing = self.rows.indexing
-        if letter not in indexing.letters or (closed is not tree and not uses_of(letter, closed)):
-            return False
-        if self.assuming:
-            return not (tree.kind == "gather" and tree.parts[0].kind == "loop" and tree.parts[0].text != COUNTER)
-        is_bound_too = any(own.kind == "loop" and own.text == letter for own in subtrees(tree))
-        return tree.kind == "chain" and not is_bound_too and letter not in indexing.free_in_assumptions
+                closed = wider
+                self.suspects.setdefault(letter, closing.also_a_variable(letter, tree))
 
     def forget(self) -> None:
         """After a name or a function has changed its meaning."""
@@ -131,6 +120,8 @@ class Meaning:
         library, word = library_and_name(name)
         if word in INFINITIES:
             return NoBound.ABOVE
+        if name == "-inf":
+            return NoBound.BELOW
         if name == "None":
             return NoBound.DEFAULT
         if word in FUNCTION_WORDS:

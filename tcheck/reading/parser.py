@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tcheck.common.errors import Misread
-from tcheck.reading.conditions import STATEMENTS, membership, shared
+from tcheck.reading.conditions import STATEMENTS, implication, listed, membership
 from tcheck.reading.cursor import (
     AND,
     ATOMS,
@@ -53,7 +53,9 @@ class Parser(Cursor):
             return self._cases(row)
         if not row.tokens and re.search(r"\.\w+\Z", text[max(row.start - 30, 0) : row.start]):  # a method needs none
             return self.forest.tree("group", "(", row.start)
-        if not row.tokens or row.last == "comma":
+        if row.last == "comma" and "\n" in text[row.places[-1] : row.end]:  # as formatters of code write it
+            row.unpunctuated()
+        if not row.tokens or row.tokens[-1].kind == "comma":
             raise Misread(row.end, "an argument is missing or unfinished here; a function needs at least one")
         items = self._items(row, 0)
         if len(items) > 2:
@@ -92,7 +94,7 @@ class Parser(Cursor):
         if len(items) == 1:
             return items[0]
         comma = next(place for token, place in zip(self.row.tokens, self.row.places) if token.kind == "comma")
-        return self.forest.tree("group", "", comma, tuple(shared(written_out(items, self.forest)[0], self.forest)))
+        return listed(written_out(items, self.forest)[0], comma, self.forest)
 
     def _item(self) -> Tree:
         tree = self.expression(CHOICE)
@@ -161,7 +163,7 @@ class Parser(Cursor):
 
     def _choice(self, first: Tree | None) -> Tree:
         """`c ? a : b`, `a if c else b`, or with no first part `if c then a else b`. The last branch may go on."""
-        at, parts = self.place(), []
+        at, parts, is_leading = self.place(), [], first is None
         while True:
             is_ternary = first is not None and self.takes("?")
             if first is None:
@@ -174,7 +176,7 @@ class Parser(Cursor):
                 self.advance()
                 parts += [self.expression(IFF), first]
             if len(parts) == 2 and parts[1].kind in STATEMENTS and not is_ternary and not self.is_at("else"):
-                return self.forest.tree("logic", ("implies",), at, tuple(parts))
+                return implication(parts[0], parts[1], is_leading, self.forest)
             self._expect(":" if is_ternary else "else")
             first = None if self.takes("if") else self.expression(IFF)
             if first and self._binding() != CHOICE:

@@ -5,11 +5,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tcheck.common.errors import Misread
-from tcheck.reading.conditions import is_interval, membership
-from tcheck.reading.cursor import CHOICE, IFF, SUM, Cursor
+from tcheck.reading.conditions import is_interval, listed, membership
+from tcheck.reading.cursor import CHAIN, CHOICE, IFF, SUM, Cursor
 from tcheck.reading.limits import between, implied_range, range_in, refuse_real_ranges
-from tcheck.reading.subscripts import USUAL_INDICES, free_indices, occurs_in, uses_of
-from tcheck.reading.trees import Forest, Tree
+from tcheck.reading.subscripts import USUAL_INDICES, free_indices, indices_in, occurs_in, uses_of
+from tcheck.reading.trees import Forest, Tree, subtrees
 
 QUANTIFIERS = ("for", "all", "some")
 _AFTER_ALL = frozenset(["comma", "word", "stop", "end"])
@@ -28,6 +28,8 @@ class Clause(NamedTuple):
 def before(cursor: Cursor) -> Tree:
     """In `for all i: a iff b`, the clause is about a if b does not use i. An implication may mean either."""
     clauses = _clauses(cursor, leading=True)
+    if ":" in _texts(cursor) and "?" not in _texts(cursor):
+        clauses[-1] = _with_more_conditions(clauses[-1], cursor)
     _ = cursor.takes(":") or cursor.skips("comma") or cursor.skips("stop")
     body = cursor.expression(CHOICE)
     if not _is_about_one_side(clauses, body, 0):
@@ -41,10 +43,35 @@ def before(cursor: Cursor) -> Tree:
 def after(cursor: Cursor, body: Tree) -> Tree:
     """In `a iff b for all i`, the clause is about b if a does not use i."""
     clauses = _clauses(cursor, leading=False) or [_clause(cursor, "all" if not cursor.row.opener else "for", False)]
+    if not cursor.row.opener and not any(uses_of(name, body) for name in _named(clauses[-1])):
+        clauses[-1] = _with_more_conditions(clauses[-1], cursor)
     if not _is_about_one_side(clauses, body, 1):
         return _nested(clauses, body, cursor.forest)
     left, right = body.parts
     return cursor.forest.tree("logic", body.text, body.at, (left, _nested(clauses, right, cursor.forest)))
+
+
+def _texts(cursor: Cursor) -> list[str]:
+    """Of the rest of the row."""
+    return [token.text for token in cursor.row.tokens[cursor.position :]]
+
+
+def _with_more_conditions(clause: Clause, cursor: Cursor) -> Clause:
+    """`for all x > 0, y > 0`."""
+    wanted = list(clause.wanted)
+    while (clause.bounds or clause.source) and (cursor.next.kind == "comma" or cursor.next.text == "and"):
+        cursor.advance()
+        wanted.append(cursor.expression(CHAIN))
+        if clause.bounds:
+            listed([clause.bounds, wanted[-1]], clause.at, cursor.forest)  # refuses 0 <= x, y <= 1
+        if cursor.is_at("for"):
+            raise Misread(cursor.place(), "this may be a second claim with its own `for`; give it a line")
+    return clause._replace(wanted=wanted)
+
+
+def _named(clause: Clause) -> list[str]:
+    sides = clause.bounds.parts if clause.bounds else ()
+    return [name.text for name in [*clause.names, *sides] if name.kind == "name"]
 
 
 def _is_about_one_side(clauses: Sequence[Clause], body: Tree, side: int) -> bool:
@@ -69,6 +96,8 @@ def _clauses(cursor: Cursor, leading: bool) -> list[Clause]:
     while cursor.is_at(*QUANTIFIERS):
         word = cursor.advance().text
         clauses.append(_clause(cursor, "all" if word == "for" and not cursor.row.opener else word, leading))
+        if cursor.next.kind == "comma" and cursor.ahead(1).kind == "word" and cursor.ahead(1).text in QUANTIFIERS:
+            cursor.advance()
     return clauses
 
 
@@ -90,7 +119,7 @@ def _clause(cursor: Cursor, word: str, leading: bool) -> Clause:
 def _names(cursor: Cursor, leading: bool) -> list[Tree]:
     """In a leading clause with no colon, the last comma is the one before the body."""
     names = [cursor.advance()] if cursor.next.kind == "name" else []
-    closed = not leading or any(token.text == ":" for token in cursor.row.tokens[cursor.position :])
+    closed = not leading or ":" in _texts(cursor)
     while names and cursor.next.kind == "comma" and cursor.ahead(1).kind == "name" and cursor.ahead(1) not in names:
         following = cursor.ahead(2)
         if "_" in cursor.ahead(1).text or not (
@@ -116,14 +145,14 @@ def _source(cursor: Cursor) -> Tree:
         cursor.skips("comma")
         return range_in([*firsts, cursor.expression(SUM)], cursor.forest) or firsts[-1]
     source = cursor.expression(SUM)
-    listed = [source]
+    values = [source]
     while not cursor.row.opener and [cursor.ahead(step).kind for step in (-1, 0, 1)] == ["number", "comma", "number"]:
         if cursor.ahead(2).kind not in _AFTER_ALL:
             break
         cursor.advance()
-        listed.append(cursor.advance())
-    if listed[1:]:
-        return cursor.forest.tree("group", r"\{", at, tuple(listed))
+        values.append(cursor.advance())
+    if values[1:]:
+        return cursor.forest.tree("group", r"\{", at, tuple(values))
     if source.kind not in ("call", "group") and cursor.takes(":"):
         return cursor.forest.tree("range", "", at, (source, cursor.expression(SUM)))
     return source
@@ -137,14 +166,21 @@ def _nested(clauses: Sequence[Clause], body: Tree, forest: Forest) -> Tree:
 
 def _quantified(clause: Clause, body: Tree, forest: Forest) -> Tree:
     word, at, names, source, bounds, wanted = clause
-    named = [name.text for name in [*names, *(bounds.parts if bounds else ())] if name.kind == "name"]
+    named = _named(clause)
     indexed = any(uses_of(name, body) for name in named)
+    if source and word != "for" and not indexed and source.kind in ("number", "minus"):  # for x = 3
+        return _over_the_reals(clause._replace(source=forest.tree("group", r"\{", at, (source,))), body, forest)
+    if source and word != "for" and is_interval(source) and _has_code_entries(body, source):
+        raise Misread(at, "this may be an interval or a list of two; write range(...), or braces for a set")
     unlisted = source is None or source.kind == "set" or (word != "for" and is_interval(source))
     if unlisted and not indexed and not (word == "for" and bounds):
         return _over_the_reals(clause, body, forest)
     if bounds:
         sides = [list(names) if names and not place else [side] for place, side in enumerate(bounds.parts)]
-        body = between(sides, bounds.text, body, forest, wanted)
+        signs = bounds.text
+        if all(">" in sign for sign in signs):
+            sides, signs = sides[::-1], [sign.replace(">", "<") for sign in signs[::-1]]
+        body = between(sides, signs, body, forest, wanted)
         if word == "for":
             refuse_real_ranges(body, USUAL_INDICES)
     elif source and source.kind == "call" and len(names) > 1 and source.text != "range":
@@ -156,6 +192,11 @@ def _quantified(clause: Clause, body: Tree, forest: Forest) -> Tree:
                 (),
             )
     return body if word == "for" else forest.tree("gather", "or" if word == "some" else "and", at, (body,))
+
+
+def _has_code_entries(body: Tree, interval: Tree) -> bool:
+    in_brackets = any(tree.kind == "call" and indices_in(tree) for tree in subtrees(body))
+    return in_brackets and all(end.kind == "number" for end in interval.parts)
 
 
 def _values(source: Tree | None, of_an_index: bool, at: int, forest: Forest) -> Tree:
@@ -172,7 +213,7 @@ def _over_the_reals(clause: Clause, body: Tree, forest: Forest) -> Tree:
     word, at, names, source, bounds, wanted = clause
     if word == "some":
         raise Misread(at, "a claim is for all real values, and cannot say that one exists; refute its opposite")
-    conditions = list(wanted)
+    conditions, body = list(wanted), body.parts[0] if body.kind == "every" else body
     if source and not (source.kind == "set" and source.text == "N" and [name.text for name in names] == ["n"]):
         conditions += [membership(name, source, forest) for name in names]
     for first in (names or bounds.parts[:1]) if bounds else ():

@@ -8,7 +8,7 @@ from functools import partial
 from tcheck.common.errors import MOST_DIGITS, MOST_SIGNS, MOST_TEXT, InputError, Misread
 from tcheck.common.numbers import too_long
 from tcheck.core.terms import Claim, Relation, Term
-from tcheck.reading.conditions import as_a_relation
+from tcheck.reading.conditions import as_a_relation, refuse_side_conditions
 from tcheck.reading.definitions import Definitions
 from tcheck.reading.indexing import NO_INDICES, Indexing
 from tcheck.reading.logic import number_of
@@ -17,7 +17,7 @@ from tcheck.reading.names import name_key
 from tcheck.reading.rows import Rows
 from tcheck.reading.scanner import Scanner
 from tcheck.reading.scope import Scope, Value, as_term
-from tcheck.reading.statements import Statement, statements
+from tcheck.reading.statements import Statement, as_assumed_of_entries, statements
 from tcheck.reading.values import Conjunction, Listed, Meant, real
 from tcheck.reading.vectors import vector_under
 from tcheck.reading.written import Assumption, Written, squeezed
@@ -129,12 +129,15 @@ class Reader:
         self.refuse_hidden_names()
 
     def _past_definitions(self, scanner: Scanner, meaning: Meaning, wanted: str) -> Iterator[tuple[Statement, Meant]]:
-        definitions = Definitions(meaning, scanner.text, self.outside)
+        definitions = Definitions(meaning, scanner.text, self.outside, scanner.layout.has_code())
         for statement in statements(scanner, wanted == "expressions", definitions.assigns):
+            statement = as_assumed_of_entries(statement, self.rows.indexing.letters)
             if not statement.defines:
                 assumed, tree = statement.assumed or wanted == "assumptions", statement.tree
                 while tree.kind == "every" and not assumed:
                     (tree,) = tree.parts
+                if wanted == "claims" and not assumed:
+                    refuse_side_conditions(tree)
                 yield statement, meaning.of(tree if wanted == "expressions" else as_a_relation(tree), assumed)
                 continue
             try:

@@ -11,6 +11,7 @@ from functools import cache
 from tcheck.common.errors import MOST_NESTING, InputError, Misread, shortened
 from tcheck.reading import keywords, literals, tokens
 from tcheck.reading.cursor import Row
+from tcheck.reading.functions import is_function
 from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
 from tcheck.reading.marks import Marks
 from tcheck.reading.names import name_key, vector_of
@@ -55,6 +56,7 @@ class Scanner:
         self._joined: Misread | None = None  # a literal such as 0.5f, which beside 0.5g may be a product too
         self._has_coefficients = False
         self._has_decimal_commas = cache(lambda: bool(re.search("[0-9],[0-9]", text)))
+        self._side_condition_end = -1
         self._gap = NONE
         self._end = 0  # of the last token
 
@@ -175,8 +177,13 @@ class Scanner:
             if special := keywords.keyword(token.text, row.last in _ENDS, self.text, end):
                 kind, word, end = special
                 token = self.forest.tree(kind, word, start)
-        elif kind == "comma" and keywords.precedes_then(self.text, end):
+        elif start == self._side_condition_end or (kind == "comma" and keywords.is_pause(row, self.text, end)):
             return end
+        elif self._gap and row.last in _ENDS and (close := keywords.side_condition_ends(row, self.text, start)):
+            if self._gap > THIN:
+                token, kind, self._side_condition_end = self.forest.tree("word", "for", start), "word", close
+            elif row.last != "name" or not is_function(row.tokens[-1].text):
+                raise Misread(start, "this bracket may be a side condition or a factor; write `for` or * before it")
         elif token.text == ";" and row.opener == "(":
             token, kind = self._separator(start), "comma"
         elif token.text == "=" and not (self._end or row.opener) and self.text[end : end + 1].isupper():

@@ -18,6 +18,7 @@ from tcheck.reading.subscripts import (
     indices_in,
     letters_of,
     number_in,
+    occurs_in,
     shifted,
     subscript_of,
     uses_of,
@@ -104,15 +105,19 @@ class _Survey:
         return []
 
     def _is_plain(self, index: str, numbered: dict[str, list[int]]) -> bool:
-        """As in v_0 beside v_i and v_f, or in x_1 < x_k and x_k < x_3."""
-        if any(uses_of(index, tree) for tree in self.stated):
-            return True
+        """As in v_i for initial beside v_f for final, or in x_1 < x_k and x_k < x_3."""
         assumptions = [tree for tree in self.assumed if uses_of(index, tree)]
+        if any(occurs_in(index, tree) for tree in (*self.stated, *self.assumed) if tree not in assumptions):
+            return True
         stems = {use.stem for tree in assumptions for use in uses_of(index, tree)}
         parts = [part for tree in assumptions for part in subtrees(tree)]
         enough = 1 if any(map(indices_in, parts)) else 2
-        lies_between = not stems.isdisjoint(_numbered(parts)) and (index != "i" or len(assumptions) > 1)
-        return lies_between or all(len(set(numbered.get(stem, ()))) < enough for stem in stems)
+        is_one_bound = index == "i" and len(assumptions) == 1 and assumptions[0].text not in (("=",), ("==",))
+        if not is_one_bound and not stems.isdisjoint(_numbered(parts)):
+            return True
+        subscripts = filter(None, [subscript_of(part.text) for part in parts if part.kind == "name"])
+        has_labels = any(name_key(stem) in stems and marks[0] in ("f", "o") for stem, marks in subscripts)
+        return has_labels or all(len(set(numbered.get(stem, ()))) < enough for stem in stems)
 
     def _sizes(self, loops: Sequence[Tree], letters: set[str]) -> set[str]:
         sources = [loop.parts[1] for loop in loops if loop.parts[1].kind == "range" or loop.parts[1].text == "range"]

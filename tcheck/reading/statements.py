@@ -1,14 +1,17 @@
 """Joins lines into statements, and tells definitions and assumptions from claims."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from tcheck.common.errors import Misread
 from tcheck.reading.assignments import Assigns, assignment_in
 from tcheck.reading.blocks import Blocks, indentation
+from tcheck.reading.code_meanings import is_typed, refuse_what_c_reads_otherwise
 from tcheck.reading.cursor import Row
+from tcheck.reading.names import name_key
 from tcheck.reading.scanner import Scanner
+from tcheck.reading.subscripts import subscript_of, uses_of
 from tcheck.reading.tokens import LINE_ENDS
 from tcheck.reading.trees import Tree
 
@@ -44,6 +47,8 @@ def _joined(scanner: Scanner, expressions: bool) -> Iterator[Row]:
     for line in scanner.lines():
         is_open = row and row.last != "mark" and row.tokens[-1].text != ";"
         if row and is_open and _continues(line, row, scanner.text, expressions):
+            if scanner.marks.has_colons and indentation(scanner.text, row.places[0]):
+                raise Misread(line.places[0], "Python would not join this line to the one above; put both in brackets")
             row.extend(line)
             continue
         if row:
@@ -76,8 +81,23 @@ def _statement(row: Row, scanner: Scanner, assigns: Assigns) -> Statement:
     if row.unpunctuated().tokens[0].kind == "assume":
         return Statement(scanner.parser.statement(row, 1), words, start, row.end, assumed=True)
     if found := assignment_in(row, scanner.parser, assigns):
+        if is_typed(words):
+            refuse_what_c_reads_otherwise(found.value, typed=True)
         return Statement(found.value, words, start, row.end, False, found.names, found.parameters, found.updates)
     return Statement(scanner.parser.statement(row, 0), words, start, row.end)
+
+
+def as_assumed_of_entries(statement: Statement, letters: Container[str]) -> Statement:
+    """`d_i := |x_i - y_i|` says what each entry of d is. Any other statement stays as it is."""
+    if len(statement.defines) != 1 or statement.parameters is not None or statement.updates:
+        return statement
+    (name,), value = statement.defines, statement.tree
+    stem, marks = subscript_of(name.text) or ("", [""])
+    uses = uses_of(marks[0], value) if marks[0] in letters and not marks[1:] else set()
+    if not uses or name_key(stem) in {use.stem for use in uses}:
+        return statement
+    equation = Tree("chain", ("==",), name.at, (name, value))
+    return Statement(equation, f"assume {statement.words.replace(':=', '=')}", statement.start, statement.end, True)
 
 
 def words_between(text: str, start: int, end: int) -> str:

@@ -67,6 +67,8 @@ _LISTED = {
 _ADVICE = {
     "$}": "$ may only stand around a whole formula, or around the condition of a case",
     r"± \pm \mp": "write both cases, as in x == 3 or x == -3",
+    "++ --": "write += 1 or -= 1, on a line of its own",
+    r"\mathbb": "of such sets only the reals can be read; write bounds, as in x >= 0",
     "~=": "this is 'not equal' in some languages and 'about' in others; write !=",
     "=<": "write <=",
     r"\sum ∑": "a sum needs its index, as in \\sum_{i=1}^n x_i",
@@ -101,7 +103,8 @@ _LATEX_MARKS = rf"{MARKS}(?:[ ]*_[ ]*(?:{_LOW_WORD}|\{{{_LOW_WORDS}(?:,{_LOW_WOR
 _ACCENTS = {"hat": "\u0302", "tilde": "\u0303"}
 _ACCENTED = rf"\\(?:wide)?(hat|tilde)(?:[ ]*\{{[ ]*(\\[a-zA-Z]+|{LETTER})[ ]*\}}|[ ]*(\\[a-zA-Z]+)|[ ]+({LETTER}))"
 _SCRIPT = r"\{(?:[^{}\\]|\\.)*\}"
-_LIMITS = rf"(?:\\(?:no)?limits)?\s*_\s*(?:{_SCRIPT}|[a-z])(?:\s*\^\s*(?:{_SCRIPT}|\w))?"
+_BARE_LIMIT = r"(?:[0-9]{2,}[a-zA-Z]?|[0-9][nN]\b|\w)(?:[-+][0-9])?"  # with what may or may not belong to it
+_LIMITS = rf"(?:\\(?:no)?limits)?\s*_\s*(?:{_SCRIPT}|[a-z])(?:\s*\^\s*(?:{_SCRIPT}|{_BARE_LIMIT}))?"
 # Without a backslash, max_i and sum_{low} are plain names unless an operand or a bound follows.
 _INDEX_FOLLOWS = r"(?=_\{[^{}]*[=<≤∈\\]|_[ijk](?:\(|[ ]+\|\S|[ ]+\w+(?:_|\[)))"
 _PERCENT = r"\\?%(?=[ ]*(?:[*/),=<>+;]|-[ \d]*[ .%A-Z(]|\\[a-z]|\n|\Z))"
@@ -116,16 +119,17 @@ _BLANK = rf"[^\S{LINE_ENDS}]*+"
 PLAIN = re.compile(
     rf"{_BLANK}(?:(?P<symbol>Symbol\(\"(?:[^\"\\\n]|\\.)*\"\))"
     rf"|(?P<big>(?:sum|max|min|Σ){_INDEX_FOLLOWS}{_LIMITS}|∑(?:{_LIMITS}|[ᵢⱼₖ])?)"
-    r"|(?P<set>[ℝℤℕℚ])|(?P<mask>𝟙_?(?=[\[({])|1_(?=\{))|(?P<infinity>float\(['\"]\+?inf(?:inity)?['\"]\))"
+    r"|(?P<set>[ℝℤℕℚ])|(?P<mask>𝟙_?(?=[\[({])|1_(?=\{))|(?P<infinity>float\(['\"][-+]?inf(?:inity)?['\"]\))"
     r"|(?P<iff>if and only if\b)|(?P<method>(?<=[)\]])\.(?!astype)[a-z]\w*(?=\())"
     rf"|(?P<comment>(?:#|{_USUAL_IMPORT}|(?<=;)[ ]*//|(?:(?<=; )|(?<![^\n]))//)[^{LINE_ENDS}]*|/\*[\s\S]*?\*/)"
     rf"|(?P<hint>:[ ]*{_REAL_TYPE}(?=[ ]*[,)=])|(?<=max|min|amp)<(?:float|double)>(?=\()"
-    r"|(?<=\))\.astype\((?:float|np\.float(?:32|64))\))|(?P<case_end>\$[ .,;]*\})"
+    r"|(?<!\w)\((?:float|double)\)(?=[ ]*[^\W_]|[ ]*\()|(?<=\))\.astype\((?:float|np\.float(?:32|64))\))"
+    r"|(?P<case_end>\$[ .,;]*\})"
     r"|(?P<cell>\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+(?![^$]*\$(?![A-Z0-9])))"
     rf"|(?P<low_command>(?=_*{WORD}{MARKS}[ ]*_[ ]*(?:\{{[\w, ]*)?\\[a-zA-Z]))"
     rf"|(?P<name>_*{WORD}(?:(?:\.|::){WORD})*{MARKS})"
     rf"|(?P<percent>[0-9]+(?:\.[0-9]+)?{_PERCENT})"
-    r"|(?P<subscript>_(?=\{))"
+    r"|(?P<subscript>_(?=\{(?![ ]*\+[ ]*\})))|(?P<step>(?<=\w)(?:\+\+|--)(?=[ ]*(?:[;)\n]|\Z)))"
     rf"|(?P<number>[1-9][0-9]{{0,2}}(?:_[0-9]{{3}})+(?![0-9])|{DECIMAL}|[{FRACTIONS}])"
     r"|(?P<positive>[\^_][ ]*(?:\+|\{[ ]*\+[ ]*\})|[⁺₊])"
     rf"|(?P<newline>[{LINE_ENDS}])|(?P<latex>\\|\{{\\rm[ ])"
@@ -137,7 +141,7 @@ _LATEX = (
     rf"|(?P<cases>\\(?:begin|end)\{{d?cases\}}|\\left\\\{{\s*\\begin\{{array\}}\{{[lcr]{{2}}\}}|\\end\{{array\}}\s*\\right\.)"
     rf"|(?P<otherwise>{_FONT}\{{\s*(?:otherwise|else)[.,;]\s*\}})"
     rf"|(?P<every>{_FONT}\{{\s*for (?:all|each|every|any)\s*\}})|(?P<some>{_FONT}\{{\s*for some\s*\}})"
-    rf"|(?P<iff>{_FONT}\{{\s*if and only if\s*\}})|(?P<set>\\mathbb\s*\{{?[RZNQ]\}}?(?![_^]))"
+    rf"|(?P<iff>{_FONT}\{{\s*if and only if\s*\}})|(?P<set>\\mathbb\s*\{{?[RZNQ]\}}?+(?![_^]))"
     r"|(?P<mask>\\math(?:bbm?|bf|ds)\{[1I]\}_?(?=[\[({]|\\\{))"
     rf"|(?P<name>(?:{_STEM}|{_ACCENTED}|_*{WORD}){_LATEX_MARKS})"
     rf"|(?P<case_word>{_FONT}\{{\s*(?:if|for|when)\s*\$)|(?P<newline>\\\\(?:\[{_LENGTH}\])?)"
@@ -186,7 +190,7 @@ def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
         case "mask":
             return "name", "Boole"
         case "infinity":
-            return "name", "inf"
+            return "name", "-inf" if "-" in spelling else "inf"
         case "hint":
             return "space", "thin"
         case "cases":
@@ -201,7 +205,7 @@ def classified(alternative: str, spelling: str, offset: int) -> tuple[str, str]:
             return "space", "loose"
         case "listed" if spelling in _LISTED:
             return _LISTED[spelling]
-        case "listed":
+        case "listed" | "step":
             raise unreadable(spelling, offset)
     return alternative, spelling
 

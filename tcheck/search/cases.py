@@ -23,7 +23,7 @@ TURN = 200  # ticks
 FACT_PAIRS_IN_A_TICK = 4  # in setting up the first region, which cannot pause
 FEW_NODES = 12  # up to here, looking for symmetry costs more than it saves
 SYMMETRY_GAIN = 3  # sorted variables make this method likelier to finish, so its work counts for less
-MOST_WORK = 8_000_000  # ticks; the closed cases are kept, and take memory
+ENTRIES_IN_A_COEFFICIENT = 4  # an entry of a kept case takes less memory than a node's coefficient
 REMEMBERED = 12  # closed cases looked at for one goal
 
 
@@ -52,6 +52,7 @@ class CaseSearch:
         self.atoms, self.clock, self.tester = atoms, clock, tester
         self.splitter = Splitter(atoms)
         self._closed: dict[Goal, list[Closed]] = defaultdict(list)
+        self.entries = 0  # of the forms and multipliers in the closed cases, about
 
     def run(self, goal: Goal, facts: Facts) -> Recursive[Closed]:
         return self._enter(Case(goal, frozenset(), Region(self.clock)), sorted(facts, key=hash))
@@ -70,6 +71,7 @@ class CaseSearch:
         pruner = Pruner(case.region)
         form, *images = self.atoms.rewrite([case.goal.form, *[form for form, _ in case.bent]], pruner)
         self.clock.spend(pruner.work)
+        self.entries += len(pruner.drops) + sum(4 + 2 * len(order.weights) for order in pruner.orders)
         if not pruner.drops:
             return (yield from self._recall(case))
         changed = {(new, strict): (old, strict) for (old, strict), new in zip(case.bent, images) if new != old}
@@ -91,6 +93,9 @@ class CaseSearch:
             if closed.needs <= case.facts:
                 return closed
         proof, needs = yield self._advance(case)
+        self.entries += len(case.goal.form) + len(needs) + 10
+        if isinstance(proof, steps.Refute):
+            self.entries += sum(2 + len(form) for (form, _), _ in proof.weights)
         known.append(Closed(steps.Lemma(case.goal, needs, proof), needs))
         return known[-1]
 
@@ -136,24 +141,23 @@ def _refutation(weights: Weights, facts: Facts) -> Closed:
 
 
 def by_cases(solver: Solving, task: Task, tester: Tester) -> Attempt:
-    """With the symmetric variables sorted. It gives up only when its cases take too much memory."""
+    """With the symmetric variables sorted. It never gives up, but is dropped if memory runs short."""
     atoms, clock, (goal, facts, *_) = solver.atoms, solver.clock, task
     yield tester.cost
     classes = symmetric_classes(atoms, goal, facts) if len(tester.evaluate.nodes) > FEW_NODES else []
     ordered = facts.union(*map(descending, classes))
     yield len(ordered) ** 2 // FACT_PAIRS_IN_A_TICK
-    search = stepwise(CaseSearch(atoms, clock, tester).run(goal, ordered))
-    spent = 0
+    cases = CaseSearch(atoms, clock, tester)
+    search = stepwise(cases.run(goal, ordered))
     try:
-        while spent < MOST_WORK:
-            started = clock.work
+        while True:
+            started, entries = clock.work, cases.entries
             while clock.work < started + TURN:
                 next(search)
-            spent += clock.work - started
+            solver.room -= (cases.entries - entries) // ENTRIES_IN_A_COEFFICIENT
             yield (started - clock.work) * (SYMMETRY_GAIN - 1) // SYMMETRY_GAIN if classes else TURN
     except StopIteration as ended:
         proof = ended.value.proof
         for variables in reversed(classes):
             proof = steps.Sort(variables, proof)
         return proof
-    return None

@@ -24,7 +24,7 @@ from tcheck.search.termwise import by_arguments, termwise_bound
 
 FEW_VARIABLES = 4
 HEAD_START, FIRST_CASES = 20_000, 4000  # ticks
-MOST_ADDED = 800_000  # coefficients of new nodes, beyond as many as the claim has: about 500 MB
+MOST_ADDED = 800_000  # coefficients of nodes, beyond as many as the claim has: about 500 MB
 FIRST_SAMPLES, FIRST_SAMPLING_STEPS = 12, 3000
 
 Method = Callable[[Solving, Task, Tester], Attempt]
@@ -68,7 +68,7 @@ class Solver:
         self.atoms, self.clock, self.normal = atoms, clock, normal
         self._points: dict[Facts, Ray | None] = {}
         self._counted = len(atoms.height)
-        self._room = MOST_ADDED + self._size_of(range(self._counted))
+        self.room = MOST_ADDED + self._size_of(range(self._counted))
 
     def solve(self, task: Task) -> Step:
         """Raises Refuted for a false goal."""
@@ -122,7 +122,7 @@ class Solver:
         while running:
             method = min(running, key=lambda method: (spent[method] + max(bids[method], 0)) // _METHODS[method])
             yield bids[method]
-            started, known = self.clock.work, len(self.atoms.height)
+            started, room = self.clock.work, self._room_left()
             try:
                 bids[method] = next(running[method])
             except StopIteration as ended:
@@ -131,15 +131,15 @@ class Solver:
                 del running[method]
                 continue
             spent[method] += self.clock.work - started + 1 + min(bids[method], 0)
-            if len(self.atoms.height) > known and self._is_full():
+            if self._room_left() < min(room, 0):
                 del running[method]
         return None
 
-    def _is_full(self) -> bool:
+    def _room_left(self) -> int:
         """All methods share the table of atoms, and nothing ever leaves it."""
-        self._room -= self._size_of(range(self._counted, len(self.atoms.height)))
+        self.room -= self._size_of(range(self._counted, len(self.atoms.height)))
         self._counted = len(self.atoms.height)
-        return self._room < 0
+        return self.room
 
     def _size_of(self, atoms: range) -> int:
         return sum(len(arg) + 4 for atom in atoms for arg in self.atoms.arguments.get(atom, ()))

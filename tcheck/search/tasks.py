@@ -33,6 +33,7 @@ class Solving(Protocol):
     atoms: Atoms
     clock: Clock
     normal: dict[Term, Scaled]
+    room: int  # the memory that the methods may still take, in coefficients of nodes
 
     def attempt(self, task: Task) -> Attempt: ...
 
