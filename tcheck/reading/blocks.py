@@ -27,18 +27,17 @@ class Blocks:
         self._rows, self.parser, self.forest, self.text = rows, parser, parser.forest, text
         self.next = next(rows, None)
         self.end = 0  # of the last row that was taken
-        self._depth = 0
         self._is_python = False
-        self._visible: set[str] = set()  # the names that were assigned in the blocks that are still open
+        self._assigned: list[set[str]] = [set()]  # the names, for the text and for each open block
 
     def advance(self) -> Row:
         if self.next is None:
             raise Misread(self.end, "the text stops here; add the statement that this line needs")
         row, self.next = self.next, next(self._rows, None)
-        is_declared = self._depth and _DECLARATION.search(self.text, self.end, row.places[0])
-        if is_declared and row.tokens[0].text in self._visible:
+        is_declared = self._assigned[1:] and _DECLARATION.search(self.text, self.end, row.places[0])
+        if is_declared and any(row.tokens[0].text in names for names in self._assigned):
             raise Misread(row.places[0], "this declares a second variable of that name; give it another")
-        self._visible.update([row.tokens[0].text] * (row.tokens[0].kind == "name"))
+        self._assigned[-1].update([row.tokens[0].text] * (row.tokens[0].kind == "name"))
         self.end = row.end
         return row
 
@@ -68,8 +67,8 @@ class Blocks:
         name, group = header.tokens[0], header.tokens[-1]
         if len(header.tokens) != 2 or not parameters_in(group):
             raise Misread(header.places[0], "write the parameters as plain names, as in def f(x, low=0):")
-        outer, self._visible = self._visible, {parameter.text for parameter in group.parts}
-        steps, self._visible = self._block(at), outer
+        outer, self._assigned = self._assigned, [{parameter.text for parameter in group.parts}]
+        steps, self._assigned = self._block(at), outer
         is_one_expression = [step.kind for step in steps.parts] == ["return"]
         body = steps.parts[0].parts[0] if is_one_expression else self.forest.tree("body", "", at, (steps,))
         return Assignment((name,), body, group.parts)
@@ -104,16 +103,14 @@ class Blocks:
             self.advance()
 
     def _block(self, header: int) -> Tree:
-        self._depth += 1
-        outer, self._visible = self._visible, self._visible.copy()
-        if self._depth > MOST_BLOCKS:
+        self._assigned.append(set())
+        if len(self._assigned) > MOST_BLOCKS + 1:
             raise Misread(self.end, f"at most {MOST_BLOCKS} blocks may stand inside each other")
         if self.is_at("colon"):
             steps = self._after_colon(indentation(self.text, header))
         else:
             steps = self._in_braces() if self.is_at("open") else [self._step()]
-        self._depth -= 1
-        self._visible = outer
+        self._assigned.pop()
         return self.forest.tree("steps", "", header, tuple(steps))
 
     def _in_braces(self) -> list[Tree]:

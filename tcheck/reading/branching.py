@@ -16,6 +16,7 @@ class _State(NamedTuple):
     frame: Frame
     returned: Value = 0  # the condition under which a `return` has been reached
     result: Meant | None = None  # where it has
+    changed: tuple[str, ...] = ()  # the keys of the names that were assigned, in a branch
 
 
 def body(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Meant]:
@@ -48,7 +49,7 @@ def _after(meaning: Evaluating, step: Tree, state: _State) -> Recursive[_State]:
     if step.kind == "return":
         return _in_turn(state, _State(state.frame, 1, values[0]), meaning.scope)
     changed = {name_key(name.text): value for name, value in zip(names, values)}
-    return state._replace(frame=state.frame.with_values(changed))
+    return state._replace(frame=state.frame.with_values(changed), changed=(*state.changed, *changed))
 
 
 def _branches(meaning: Evaluating, step: Tree, frame: Frame) -> Recursive[_State]:
@@ -68,7 +69,8 @@ def _branches(meaning: Evaluating, step: Tree, frame: Frame) -> Recursive[_State
 
 def _in_turn(first: _State, second: _State, scope: Scope) -> _State:
     returned = scope.apply("or", [first.returned, second.returned])
-    return _State(second.frame, returned, _either(first.returned, first.result, second.result, scope))
+    result = _either(first.returned, first.result, second.result, scope)
+    return _State(second.frame, returned, result, first.changed + second.changed)
 
 
 def _joined(condition: Value, taken: _State, other: _State, scope: Scope) -> _State:
@@ -76,11 +78,13 @@ def _joined(condition: Value, taken: _State, other: _State, scope: Scope) -> _St
         return _in_turn(_State(other.frame, condition, taken.result), other, scope)
     elsewhere = scope.apply("and", [scope.apply("not", [condition]), other.returned])
     returned = scope.apply("or", [scope.apply("and", [condition, taken.returned]), elsewhere])
+    changed = tuple(dict.fromkeys(taken.changed + other.changed))
     values = {
         key: _either(condition, _value(key, taken, scope), _value(key, other, scope), scope) or 0
-        for key in ({} if other.returned == 1 else taken.frame.bound | other.frame.bound)
+        for key in (() if other.returned == 1 else changed)
     }
-    return _State(taken.frame.with_values(values), returned, _either(condition, taken.result, other.result, scope))
+    result = _either(condition, taken.result, other.result, scope)
+    return _State(taken.frame.with_values(values), returned, result, changed)
 
 
 def _either(condition: Value, first: Meant | None, second: Meant | None, scope: Scope) -> Meant | None:

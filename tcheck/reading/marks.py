@@ -12,7 +12,7 @@ from tcheck.reading.trees import Tree
 LONGEST_HEADER = 2000  # characters of a condition in brackets
 
 _STEP = r"(?:return\b|if[ ]*\(|\w+(?:[ ]*,[ ]*\w+)*[ ]*[-+*/]?=[^=])"
-_BEFORE_COLON = rf"(?=[ (])(?!.*\sthen\b)(?=[^#\n]*:[ \t]*(?:#|$|{_STEP}))"
+_BEFORE_COLON = rf"(?=[ (])(?=[^#;\n]*:[ \t]*(?:#|$|{_STEP}))(?![^;\n]*\sthen\b)"
 _TYPE = r"(?:(?:public|private|static|inline|constexpr|const)[ ]+)*(?:float|double|bool|auto|function)"
 _MARK = (
     rf"[ \t]*(?:(?P<python_if>(?:el)?if){_BEFORE_COLON}|(?P<if>if)[ ]*(?=\()"

@@ -101,7 +101,7 @@ class Reader:
                     above = found[-1].assumed if found and not unused else tuple(assumed)
                     duties = tuple(self.scope.duties)
                     found.append(
-                        Written(statement.words, value.relations, above, self.scope.named, self._typed, duties)
+                        Written(statement.words, value.relations, above, self.scope.lend_names(), self._typed, duties)
                     )
                     unused = None
             if unused and found:

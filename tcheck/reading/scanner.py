@@ -12,6 +12,7 @@ from tcheck.common.errors import MOST_NESTING, InputError, Misread, shortened
 from tcheck.reading import keywords, literals, tokens
 from tcheck.reading.cursor import Row
 from tcheck.reading.functions import is_function
+from tcheck.reading.juxtaposition import juxtapose
 from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
 from tcheck.reading.marks import Marks
 from tcheck.reading.names import name_key, vector_of
@@ -26,17 +27,9 @@ _ENDS = frozenset(["name", "symbol", "number", "group", "bars", "positive", "dot
 _STARTS = frozenset(["name", "symbol", "number", "open", "frac", "big"])
 _OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "update", "logic", "word", "not"])
 _LAYOUT = frozenset(["space", "comment", "newline", "ampersand", "tilde", "dollar", "begin", "end"])
-_PROSE = frozenset(
-    "and or not if then else for where when whenever with given unless otherwise iff implies in is mod div xor "  # noqa: SIM905
-    "always everywhere since so thus hence holds".split()
-)
-_STATEMENT_WORDS = {"return": "`return` starts a line of a function, as in def f(x): return max(x, 0)"}
-_STATEMENT_WORDS |= dict.fromkeys(["import", "from"], "an import may change what a name means; leave it out")
-_STATEMENT_WORDS |= dict.fromkeys(["int", "long", "unsigned"], "variables range over the reals, not over the integers")
 _SHORT_BRACKET = re.compile(r"\((?:[^()\n#&~$^]++|\((?:[^()\n#&~$^]++|\([^()\n#&~$^]*+\))*+\))*+\)")
 _LIST = re.compile(r"\s*(?:\[|[\w.]*(?:array|tensor|sorted)\()")
 _MACRO = re.compile(r"#define[ ]+(\w+(?=\()|[A-Z_]\w*)")
-_LABEL = re.compile(r"\(\s*[0-9.]+\s*\)")
 
 
 class Scanner:
@@ -205,7 +198,7 @@ class Scanner:
             if kind in _STARTS and self._joins_literal(token, start):
                 return end
             elif kind in _STARTS and row.last != "dots":
-                self._juxtapose(token, start)
+                juxtapose(row, token, start, self._gap, self.text)
             elif kind == "sign" and self._sets_apart(end):
                 row.seams.append(len(row.tokens))
             elif kind == "define" and not _LIST.match(self.text, end):
@@ -286,30 +279,3 @@ class Scanner:
             self._joined = self._joined or self.suspects[token.text]
             row.tokens[-1] = self.forest.tree("number", literal, at)
         return literal is not None
-
-    def _juxtapose(self, token: Tree, start: int) -> None:
-        """Refuse two operands side by side, unless they can only be a product or a call."""
-        row = self.row
-        before = row.tokens[-1]
-        if self._gap and (word := next(filter(_STATEMENT_WORDS.get, (before.text, token.text)), None)):
-            raise Misread(start, _STATEMENT_WORDS[word])
-        if self._gap and {before.text.lower(), token.text.lower()} & _PROSE:
-            raise Misread(start, "words cannot stand in a formula; write one claim a line, and `assume ...` above it")
-        if self._gap == WIDE or (before.text.endswith(".") and self._gap):
-            reason = "two things stand side by side; join them with an operator or a comma, or give each its own line"
-            raise Misread(start, reason)
-        numbered = before.kind == "group" and before.text == "(" and [p.kind for p in before.parts] == ["number"]
-        if (numbered and not row.ends_call()) or (before.kind != "name" and _LABEL.match(self.text, start)):
-            raise Misread(start, "a bracketed number may be a factor or a label; write * or leave it out")
-        if before.kind == "name" and re.match("(?i)(max|min)_", before.text):
-            raise Misread(row.places[-1], "this index cannot be read; write \\max_{i=1}^n x_i or max(x1, ..., x5)")
-        if before.kind == "bars" and before.text == "|":
-            raise Misread(start, "these bars can be paired in two ways; write abs(...), or * for a product")
-        if token.kind == "number":
-            reason = f"an operator is missing before {shortened(token.text)}; write * for a product"
-            raise Misread(start, reason + ", and no spaces inside a number")
-        if before.kind == "number" and token.kind == "frac" and not row.ends_fraction():
-            raise Misread(start, "this may be a mixed number or a product; write + or \\cdot")
-        trivial = before.text in ("0", "1") and self._gap and row.tokens[-2:-1] and row.tokens[-2].kind == "relation"
-        if trivial or (self._gap == LOOSE and before.kind != "name"):
-            row.seams.append(len(row.tokens))

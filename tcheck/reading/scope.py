@@ -27,6 +27,7 @@ class Scope:
         self.notes: dict[str, None] = {}
         self.named: dict[str, Term] = {}  # the definitions, by their names as typed
         self.has_lists = False
+        self._is_lent = False  # whether a claim holds `named`
         self._built: dict[Any, Value] = {}
 
     def define(self, name: str, meant: Any, value: Value | None, again: bool = False) -> None:
@@ -39,9 +40,15 @@ class Scope:
         self.definitions[key] = meant
         self.has_lists |= isinstance(meant, tuple)
         if again:
-            self.named = {other: term for other, term in self.named.items() if other != name}
+            self.named, self._is_lent = self.named.copy() if self._is_lent else self.named, False
+            self.named.pop(name, None)
         if value is not None and key not in self.variables:  # in a reading, an input keeps its name
             self.named[name] = as_term(value)
+
+    def lend_names(self) -> dict[str, Term]:
+        """Later definitions are added to it, but no name in it changes."""
+        self._is_lent = True
+        return self.named
 
     def lookup(self, key: str, spelling: str) -> Any:
         if key in self.definitions:
