@@ -141,3 +141,17 @@ def test_sympys_connectives_of_three_and_an_assumption_about_all_entries():
     total = sympy.Sum(entries[index], (index, 0, 3))
     assert tcheck.prove(total >= 0, [entries[index] >= 0])
     assert not tcheck.prove(total > 0, [entries[index] >= 0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "max(a - b, c) - max(d, a - b) == max(c, a - b) - max(a - b, d)",
+        "max(a, b, c) + sum(a + b - c for a, b, c in zip([1], [2], [3])) == max(c, b, a)",
+        "max(a - b, 2*c) == max(a - b if c > c else a - b, 2*c + 0)",
+        "max(x1, x3) <= max(x1, ..., x3)",
+    ],
+)
+def test_an_argument_that_was_read_before_keeps_its_meaning(text):
+    assert tcheck.prove(text)
+    assert not tcheck.prove(text + " - 1")

@@ -11,7 +11,7 @@ LOOK_EVERY = 10_000  # operands between looks at the clock
 
 # How tightly an operator binds.
 CHOICE, IFF, IMPLIES, OR, AND, CHAIN, SUM, PRODUCT, OPERAND = range(9)
-ATOMS = frozenset(["name", "symbol", "number", "group", "bars", "dots"])
+ATOMS = frozenset(["name", "symbol", "number", "group", "bars", "dots", "recalled"])
 END = Tree("end", "", 0)
 UNEXPECTED = {
     "end": "the statement stops here; add the number, name or bracket it lacks",
@@ -103,7 +103,7 @@ class Cursor(ABC):
     def plain_atom(self) -> Tree:
         if self.next.kind not in ATOMS:
             raise self.unexpected()
-        return self.advance()
+        return self.advance().parts[0] if self.next.kind == "recalled" else self.advance()
 
     def place(self) -> int:
         return self.row.end if self.next is END else self.row.places[self.position]

@@ -36,6 +36,7 @@ from tcheck.reading.trees import Forest, Tree
 
 MOST_PREFIXES = 50
 
+_WHOLE = frozenset(["name", "number", "recalled"])
 _BINDING = {"relation": CHAIN, "sign": SUM, "times": PRODUCT, "frac": PRODUCT, "big": PRODUCT}
 _BINDING |= dict.fromkeys(ATOMS, PRODUCT)
 _WORDS = {"?": CHOICE, "if": CHOICE, "iff": IFF, "implies": IMPLIES, "or": OR, "xor": OR, "and": AND}
@@ -57,7 +58,7 @@ class Parser(Cursor):
             row.unpunctuated()
         if not row.tokens or row.tokens[-1].kind == "comma":
             raise Misread(row.end, "an argument is missing or unfinished here; a function needs at least one")
-        items = self._items(row, 0)
+        items = _whole_items(row) or self._items(row, 0)
         if len(items) > 2:
             _refuse_separators(row, text)
         if row.opener not in ("|", r"\lvert"):
@@ -275,6 +276,14 @@ class Parser(Cursor):
             else:
                 call = self.forest.tree("output", "", at, (call, *self.advance().parts))
         return call
+
+
+def _whole_items(row: Row) -> list[Tree]:
+    """If each is one token, as in most brackets of a long claim."""
+    items, between = row.tokens[::2], row.tokens[1::2]
+    if all(token.kind == "comma" for token in between) and all(token.kind in _WHOLE for token in items):
+        return [token.parts[0] if token.kind == "recalled" else token for token in items]
+    return []
 
 
 def _refuse_seams(row: Row) -> None:

@@ -17,17 +17,16 @@ from tcheck.reading.layout import LOOSE, NONE, THIN, WIDE, WIDTHS, Layout
 from tcheck.reading.marks import Marks
 from tcheck.reading.names import name_key, vector_of
 from tcheck.reading.parser import Parser
+from tcheck.reading.recalling import Recalling
 from tcheck.reading.trees import Forest, Tree
 
 LOOK_EVERY = 20_000  # characters between looks at the clock
-LONGEST_RECALLED = 200  # characters of a bracket that is parsed only once
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\lvert": "|", "cases": "cases"}
 _ENDS = frozenset(["name", "symbol", "number", "group", "bars", "positive", "dots"])
 _STARTS = frozenset(["name", "symbol", "number", "open", "frac", "big"])
 _OPERATORS = frozenset(["sign", "times", "power", "relation", "define", "update", "logic", "word", "not"])
 _LAYOUT = frozenset(["space", "comment", "newline", "ampersand", "tilde", "dollar", "begin", "end"])
-_SHORT_BRACKET = re.compile(r"\((?:[^()\n#&~$^]++|\((?:[^()\n#&~$^]++|\([^()\n#&~$^]*+\))*+\))*+\)")
 _LIST = re.compile(r"\s*(?:\[|[\w.]*(?:array|tensor|sorted)\()")
 _MACRO = re.compile(r"#define[ ]+(\w+(?=\()|[A-Z_]\w*)")
 
@@ -45,7 +44,7 @@ class Scanner:
         self.row = Row()
         self._outer: list[Row] = []  # the rows around the open brackets
         self._tokens: dict[tuple[str, str], Tree] = {}
-        self._brackets: dict[str, Tree] = {}
+        self._recalling = Recalling(text, self.forest)
         self._joined: Misread | None = None  # a literal such as 0.5f, which beside 0.5g may be a product too
         self._has_coefficients = False
         self._has_decimal_commas = cache(lambda: bool(re.search("[0-9],[0-9]", text)))
@@ -216,7 +215,7 @@ class Scanner:
         else:
             row.add(token, start)
             row.owed = 2 if kind == "frac" else row.owed
-        return end
+        return self._past_known_arguments(end) if kind == "comma" else end
 
     def _separator(self, start: int) -> Tree:
         """Where semicolons part the arguments, a comma is a decimal point."""
@@ -228,14 +227,22 @@ class Scanner:
         if len(self._outer) >= MOST_NESTING:
             reason = f"brackets may be at most {MOST_NESTING} deep; name inner parts with NAME := expression"
             raise Misread(start, reason)
-        shallow = len(self._outer) < MOST_NESTING // 2
-        short = _SHORT_BRACKET.match(self.text, start, start + LONGEST_RECALLED) if shallow else None
-        if short and (known := self._brackets.get(short[0])):
+        known, close = self._recalling.bracket_at(start) if self._may_recall() else (None, 0)
+        if known:
             self.row.add(known, start)
-            return short.end()
+            return close
         self._outer.append(self.row)
-        self.row = Row(token.text, start, short.end() if short else 0)
-        return end
+        self.row = Row(token.text, start, close)
+        return self._past_known_arguments(end)
+
+    def _may_recall(self) -> bool:
+        """What is recalled brings brackets that are not counted."""
+        return len(self._outer) < MOST_NESTING // 2
+
+    def _past_known_arguments(self, offset: int) -> int:
+        if self.row.opener != "(" or not self._may_recall():
+            return offset
+        return self._recalling.add_arguments(self.row, offset)
 
     def _close(self, token: Tree, start: int, end: int) -> None:
         inner = self.row
@@ -248,7 +255,8 @@ class Scanner:
         recallable, inner.end = inner.end == end, start
         bracket = self.parser.bracket(inner, self.text)
         if recallable:
-            self._brackets[self.text[inner.start : end]] = bracket
+            self._recalling.keep_bracket(bracket, inner.start, end)
+        self._recalling.keep_arguments(inner, bracket)
         self.row = self._outer.pop()
         self.row.add(bracket, inner.start)
 

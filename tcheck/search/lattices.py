@@ -55,6 +55,8 @@ def lattice_of(
     leaves, seen = {}, set()
     while pending:
         term = pending.pop()
+        if term in leaves:
+            continue
         if term.kind in ("variable", "sum") and term not in disguised:
             leaves[term] = combine_scaled([(1, normal[term])])
             seen.add(leaves[term])
