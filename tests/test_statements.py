@@ -147,7 +147,7 @@ def test_sympys_connectives_of_three_and_an_assumption_about_all_entries():
     "text",
     [
         "max(a - b, c) - max(d, a - b) == max(c, a - b) - max(a - b, d)",
-        "max(a, b, c) + sum(a + b - c for a, b, c in zip([1], [2], [3])) == max(c, b, a)",
+        "max(a, b, c) + sum(a + b - c for a, b, c in zip([1, 2], [2, 3], [3, 5])) == max(c, b, a)",
         "max(a - b, 2*c) == max(a - b if c > c else a - b, 2*c + 0)",
         "max(x1, x3) <= max(x1, ..., x3)",
     ],

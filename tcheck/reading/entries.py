@@ -12,6 +12,7 @@ from tcheck.reading.subscripts import SHORT_WORDS, indices_in, letters_of, numbe
 from tcheck.reading.trees import Tree, subtrees
 from tcheck.reading.values import Listed, Meant, items_of, real
 
+FIRST_ENTRIES = 10  # one of which a claim about a recurrence names
 _COUNTING = frozenset("ijklmn")  # parameters that are indices where they are subscripts
 
 
@@ -98,6 +99,9 @@ def written_entry(meaning: Evaluating, tree: Tree, frame: Frame) -> Recursive[Me
     if is_a_vector and letter in free and letter in _COUNTING | {"t"}:
         name = f"{tree.text}[{letter}{shift:+}]" if shift else f"{tree.text}_{letter}"
         meaning.suspects.setdefault(letter, Misread(tree.at, f"{letter} is an index here, and a real number elsewhere"))
+        if meaning.assuming:  # beside a_1, the assumption a_{n+1} = 2 a_n is a recurrence
+            recurrence = Misread(tree.at, f"this may be about one {letter} or about all; give {letter} a range")
+            meaning.suspects |= {f"{tree.text}{number}": recurrence for number in range(FIRST_ENTRIES)}
         return scope.lookup(symbol_key(name), name)
     return entry(meaning, tree.text, (yield from meaning.values(written, frame, tree)), frame)
 
