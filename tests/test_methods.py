@@ -18,7 +18,7 @@ from tcheck.core.forms import ONE, ZERO, Atoms, minus, times, unit
 from tcheck.core.problem import Problem
 from tcheck.core.terms import Rejected
 from tcheck.printing.smtlib import script
-from tcheck.search import generalising, merging, reducing, solver
+from tcheck.search import generalising, learning, merging, reducing, solver
 from tcheck.search.boxes import by_boxes
 from tcheck.search.cases import by_cases
 from tcheck.search.engine import candidate_for
@@ -195,3 +195,10 @@ def test_a_method_that_fills_the_table_of_atoms_gives_up(monkeypatch):
     monkeypatch.setattr(solver, "MOST_ADDED", -(10**9))
     verdict = tcheck.prove(text)
     assert verdict.status == "undecided" and "memory" in verdict.reason
+
+
+def test_a_goal_that_is_too_large_is_not_given_to_z3(monkeypatch):
+    monkeypatch.setattr(solver, "_METHODS", {by_learning: 1})
+    assert tcheck.prove(DISTRIBUTIVE)
+    monkeypatch.setattr(learning, "MOST_KILOBYTES", 10)
+    assert tcheck.prove(DISTRIBUTIVE).status == "undecided"

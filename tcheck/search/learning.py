@@ -21,9 +21,12 @@ EFFORT_IN_A_TICK = 1000
 LOGGED_IN_A_TICK = 8
 SPARSE = 4  # atoms in a fact
 NEARBY_DEPTHS = (2, 3, 5)
+MOST_KILOBYTES, KILOBYTES_OF_A_NODE = 400_000, 20  # for stating a goal; an entry of an argument takes about one
 
 
 def by_learning(solver: Solving, task: Task, tester: Tester) -> Attempt:
+    if KILOBYTES_OF_A_NODE * len(tester.evaluate.nodes) + tester.size > MOST_KILOBYTES:
+        return None
     yield START_TICKS + 4 * tester.size
     question = _Question(solver, task.goal, task.facts, tester.evaluate.nodes)
     effort = FIRST_TURN * question.rate

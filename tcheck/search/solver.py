@@ -24,7 +24,7 @@ from tcheck.search.termwise import by_arguments, termwise_bound
 
 FEW_VARIABLES = 4
 HEAD_START, FIRST_CASES = 20_000, 4000  # ticks
-MOST_ADDED = 800_000  # coefficients of nodes, beyond as many as the claim has: about 500 MB
+MOST_ADDED = 800_000  # coefficients of nodes, beyond a quarter of the claim's own: about 500 MB
 FIRST_SAMPLES, FIRST_SAMPLING_STEPS = 12, 3000
 
 Method = Callable[[Solving, Task, Tester], Attempt]
@@ -68,7 +68,7 @@ class Solver:
         self.atoms, self.clock, self.normal = atoms, clock, normal
         self._points: dict[Facts, Ray | None] = {}
         self._counted = len(atoms.height)
-        self.room = MOST_ADDED + self._size_of(range(self._counted))
+        self.room = MOST_ADDED + self._size_of(range(self._counted)) // 4
 
     def solve(self, task: Task) -> Step:
         """Raises Refuted for a false goal."""
