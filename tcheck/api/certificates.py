@@ -52,6 +52,5 @@ def found_certificate(n: int | None, source: Any, clock: Clock) -> CertificateVe
         return CertificateVerdict.of(OUT_OF_TIME)
     if pairs is None:
         return CertificateVerdict(status=FAILED, failure=NOT_PROVED, reason="no coefficients fit these pairs", n=n)
-    if given and verdict_on_certificate(n, given, clock):  # they need not be the only ones that fit
-        pairs = given
-    return CertificateVerdict.of(replace(verdict_on_certificate(n, pairs, clock), _given=given))
+    as_given = verdict_on_certificate(n, given, clock) if given else None  # others may fit too
+    return CertificateVerdict.of(replace(as_given or verdict_on_certificate(n, pairs, clock), _given=given))
