@@ -1,6 +1,7 @@
 """Where a free index, as in the assumption x_i >= 0, is for all its values."""
 
 from tcheck.common.errors import Misread
+from tcheck.reading.conditions import is_joining
 from tcheck.reading.dots import COUNTER
 from tcheck.reading.indexing import Indexing
 from tcheck.reading.limits import implied_range
@@ -18,7 +19,7 @@ def over(letter: str, written: Tree, closed: Tree, assumed: bool, indexing: Inde
         return None
     if written.kind == "chain":
         return None if _binds(letter, written) else _for_all(letter, closed)
-    if closed.kind != "logic" or closed.text not in (("implies",), ("iff",), ("if",)):
+    if not is_joining(closed):
         return None
     kinds = [(bool(uses_of(letter, side)), _binds(letter, side)) for side in closed.parts]
     if sorted(kinds) != [(False, True), (True, False)]:  # free on one side, and bound on the other

@@ -35,19 +35,20 @@ def _conditions_on(element: Tree, source: Tree, forest: Forest) -> Tree:
 
 def implication(condition: Tree, statement: Tree, is_leading: bool, forest: Forest) -> Tree:
     """`if a then b`, or `b if a`. The parts keep the order in which they were written."""
-    if statement.kind == "logic" and _is_joining(statement.parts[-1]):
+    if statement.kind == "logic" and is_joining(statement.parts[-1]):
         raise Misread(statement.parts[-1].at, "the first `if` may reach to here or to the end; add brackets")
     parts = (condition, statement) if is_leading else (statement, condition)
     return forest.tree("logic", ("implies" if is_leading else "if",), condition.at, parts)
 
 
-def _is_joining(tree: Tree) -> bool:
+def is_joining(tree: Tree) -> bool:
+    """One implication or equivalence, with no brackets around it."""
     return tree.kind == "logic" and tree.text in (("implies",), ("iff",), ("if",))
 
 
 def listed(items: Sequence[Tree], at: int, forest: Forest) -> Tree:
     """A statement with commas. In `a, b => c, d` they bind more tightly than the one implication."""
-    joining = [place for place, item in enumerate(items) if _is_joining(item)]
+    joining = [place for place, item in enumerate(items) if is_joining(item)]
     if len(joining) in (0, len(items)):
         return forest.tree("group", "", at, tuple(_shared(items, forest)))
     if joining[1:]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tcheck.common.errors import Misread
-from tcheck.reading.conditions import is_interval, listed, membership
+from tcheck.reading.conditions import is_interval, is_joining, listed, membership
 from tcheck.reading.cursor import CHAIN, CHOICE, IFF, SUM, Cursor
 from tcheck.reading.limits import between, implied_range, range_in, refuse_real_ranges
 from tcheck.reading.subscripts import USUAL_INDICES, free_indices, indices_in, occurs_in, uses_of
@@ -76,7 +76,7 @@ def _named(clause: Clause) -> list[str]:
 
 def _is_about_one_side(clauses: Sequence[Clause], body: Tree, side: int) -> bool:
     names = [name.text for clause in clauses for name in clause.names]
-    if body.kind != "logic" or body.text not in (("iff",), ("implies",)) or not names:
+    if not is_joining(body) or not names:
         return False
     return all(uses_of(name, body.parts[side]) and not occurs_in(name, body.parts[1 - side]) for name in names)
 
